@@ -1,0 +1,10 @@
+#![doc = include_str!("../README.md")]
+
+mod budget;
+pub mod reference;
+mod traits;
+mod verdict;
+
+pub use budget::{Budget, Cancel, Meter, Progress, Stop};
+pub use traits::{Game, Puzzle, Retract};
+pub use verdict::Verdict;

@@ -1,0 +1,25 @@
+#![doc = include_str!("../README.md")]
+
+#[doc(hidden)]
+pub mod bits;
+mod cell;
+mod cell_set;
+mod color;
+mod diagram;
+mod error;
+mod group;
+mod history;
+mod position;
+mod size;
+mod symmetry;
+
+pub use cell::Cell;
+pub use cell_set::{CellSet, Cells};
+pub use color::{Color, Edge};
+pub use diagram::{Diagram, Mark};
+pub use error::Error;
+pub use group::Group;
+pub use history::{History, Move};
+pub use position::Position;
+pub use size::Size;
+pub use symmetry::Symmetry;

@@ -1,0 +1,1 @@
+//! Virtual connections, inferior cells, mustplay and resistance for the game of Hex.
