@@ -1,1 +1,11 @@
-//! An exact solver for the game of Hex.
+#![doc = include_str!("../README.md")]
+
+mod search;
+mod solution;
+mod solver;
+mod table;
+mod technique;
+
+pub use solution::Solution;
+pub use solver::Solver;
+pub use technique::Technique;

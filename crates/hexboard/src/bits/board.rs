@@ -15,6 +15,11 @@ impl<W: Word> Board<W> {
         Board(Color::ALL.map(|color| grid.pack(position.stones(color))))
     }
 
+    /// The same stones as a position.
+    pub fn position(&self, grid: &Grid<W>, to_move: Color) -> Position {
+        Position::from_parts(grid.size(), self.0.map(|stones| grid.unpack(stones)), to_move)
+    }
+
     /// The cells that hold a stone.
     #[inline(always)]
     pub fn occupied(&self) -> W {

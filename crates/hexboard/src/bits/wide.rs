@@ -17,13 +17,13 @@ pub type U384 = Wide<6>;
 
 impl<const N: usize> Wide<N> {
     /// Zero beyond either end; an index that has wrapped below zero is beyond the top.
-    #[inline(always)]
+    #[inline]
     fn limb(&self, index: usize) -> u128 {
         self.0.get(index).map_or(0, |&limb| limb.into())
     }
 
     /// Limbs `index + 1` and `index` as one number.
-    #[inline(always)]
+    #[inline]
     fn window(&self, index: usize) -> u128 {
         self.limb(index.wrapping_add(1)) << 64 | self.limb(index)
     }
@@ -36,43 +36,41 @@ impl<const N: usize> Word for Wide<N> {
     const EMPTY: Self = Wide([0; N]);
     const FULL: Self = Wide([!0; N]);
 
-    #[inline(always)]
+    #[inline]
     fn bit(index: usize) -> Self {
         Wide(from_fn(|i| u64::from(i == index / 64) << (index % 64)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn has(self, index: usize) -> bool {
         self.0[index / 64].has(index % 64)
     }
 
-    #[inline(always)]
     fn up(self, n: usize) -> Self {
         Wide(from_fn(|i| (self.window(i.wrapping_sub(n / 64 + 1)) << (n % 64) >> 64) as u64))
     }
 
-    #[inline(always)]
     fn down(self, n: usize) -> Self {
         Wide(from_fn(|i| (self.window(i + n / 64) >> (n % 64)) as u64))
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, limb| any | limb) == 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn count(self) -> u32 {
         self.0.iter().map(|limb| limb.count_ones()).sum()
     }
 
-    #[inline(always)]
+    #[inline]
     fn lowest(self) -> usize {
         let first = self.0.iter().position(|&limb| limb != 0);
         first.map_or(Self::BITS, |i| 64 * i + self.0[i].lowest())
     }
 
-    #[inline(always)]
+    #[inline]
     fn without_lowest(mut self) -> Self {
         if let Some(limb) = self.0.iter_mut().find(|limb| **limb != 0) {
             *limb = limb.without_lowest();
@@ -80,12 +78,12 @@ impl<const N: usize> Word for Wide<N> {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn reversed(self) -> Self {
         Wide(from_fn(|i| self.0[N - 1 - i].reverse_bits()))
     }
 
-    #[inline(always)]
+    #[inline]
     fn stir(self, hash: u64) -> u64 {
         self.0.iter().fold(hash, |hash, limb| limb.stir(hash))
     }
@@ -100,7 +98,7 @@ impl<const N: usize> Default for Wide<N> {
 impl<const N: usize> Not for Wide<N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
         Wide(from_fn(|i| !self.0[i]))
     }
@@ -111,14 +109,14 @@ macro_rules! limbwise {
         impl<const N: usize> $trait for Wide<N> {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: Self) -> Self {
                 Wide(from_fn(|i| self.0[i].$method(other.0[i])))
             }
         }
 
         impl<const N: usize> $assign_trait for Wide<N> {
-            #[inline(always)]
+            #[inline]
             fn $assign(&mut self, other: Self) {
                 *self = self.$method(other);
             }

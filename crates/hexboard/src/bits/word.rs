@@ -12,7 +12,7 @@ pub(super) mod sealed {
 
 /// A set of bit indices. Every implementor is plain integers, with no padding.
 ///
-/// All methods are forced inline so that they take on the processor features of their caller.
+/// Methods are inline so that they take on the processor features of their caller.
 pub trait Word:
     sealed::Sealed
     + Copy

@@ -1,0 +1,226 @@
+//! Focused depth-first proof-number search, with carriers.
+//!
+//! The search stays under a node until its proof or disproof number reaches a limit set by its
+//! parent (Nagai's df-pn). Only the first few live moves are tried (Arneson, Hayward and Henderson's
+//! focus), and a child may run a little past its closest rival (Pawlewicz and Lew's 1 + ε). The
+//! numbers only steer: a node is solved by a winning move, or by an empty mustplay region.
+//!
+//! The opponent's win after a move does not use that move's cell, so its carrier is a threat in the
+//! position before the move. It refutes every other move outside it too.
+
+use gamecore::Stop;
+use hexboard::Color;
+use hexboard::bits::Word;
+use hexvc::engine::{Kernel, Mustplay};
+
+use super::Search;
+use super::node::{Node, Numbers, Open, Ranked, Solved};
+use super::step::Step;
+use crate::Technique;
+use crate::table::Key;
+
+/// One live move in this many is in focus, and one more.
+const FOCUS: usize = 5;
+/// What a live move that is out of focus adds to the disproof number.
+const OUT_OF_FOCUS: u64 = Numbers::UNIT * 5 / 8;
+/// 1/ε.
+const OVERRUN: u64 = 4;
+
+/// A move of a node on the current path. Keeping its numbers here, and not only in the table, lets
+/// the search advance however much the table forgets.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Child<W> {
+    cell: usize,
+    /// Made when the move comes into focus.
+    step: Option<Step<W>>,
+    state: Result<Numbers, Solved<W>>,
+}
+
+impl<W> Child<W> {
+    /// A move that looks worse is taken to be harder to prove.
+    fn new(mv: Ranked) -> Self {
+        let numbers = Numbers { disproof: Numbers::UNIT + 2 * mv.doubt(), ..Numbers::LEAF };
+        Child { cell: mv.cell(), step: None, state: Ok(numbers) }
+    }
+}
+
+/// What a node's children say.
+enum Review<W> {
+    /// This child is solved.
+    Solved(usize, Step<W>, Solved<W>),
+    /// The ranked moves are all refuted.
+    Exhausted,
+    Open(Choice<W>),
+}
+
+/// The most promising child of a node.
+struct Choice<W> {
+    at: usize,
+    step: Step<W>,
+    child: Numbers,
+    /// The disproof number of the next best child.
+    rival: u64,
+    parent: Numbers,
+}
+
+impl<W> Choice<W> {
+    /// The child's limit, if the parent is still within its own.
+    fn limit(&self, limit: Numbers) -> Option<Numbers> {
+        (self.parent.proof < limit.proof && self.parent.disproof < limit.disproof).then(|| {
+            Numbers {
+                proof: (limit.disproof - self.parent.disproof).saturating_add(self.child.proof),
+                disproof: limit.proof.min(self.rival.saturating_add(self.rival / OVERRUN + 1)),
+            }
+        })
+    }
+}
+
+impl<W: Word, K: Kernel> Search<W, K> {
+    /// Works on a position until it is solved or one of its numbers reaches the limit.
+    pub(super) fn dfpn(&mut self, step: &Step<W>, limit: Numbers) -> Result<Node<W>, Stop> {
+        let (key, nodes_before) = (step.to, self.nodes);
+        let known = self.table.get(&key).copied();
+        let mut mustplay = match known {
+            Some(node @ Node::Solved(_)) => return Ok(node),
+            Some(Node::Open(open)) => open.mustplay,
+            _ => Mustplay::new(key.board.empty(self.grid())),
+        };
+        if let Some(node) = self.recall(step, &mut mustplay) {
+            self.table.put(key, node, 0);
+            return Ok(node);
+        }
+        let mut node = match known {
+            Some(Node::Open(open)) => Node::Open(Open { mustplay, ..open }),
+            Some(node) => node,
+            None => self.count_and_expand(step, mustplay)?,
+        };
+        while let Node::Open(open) = &mut node {
+            let base = self.children.len();
+            self.children.extend(open.moves[..open.len.into()].iter().copied().map(Child::new));
+            let next = self.search_moves(step, open, base, limit)?;
+            self.children.truncate(base);
+            let Some(next) = next else { break };
+            node = next;
+        }
+        if let Node::Reduced { color, cells, .. } = node {
+            let next = self.capture(step, color, cells);
+            node = match self.dfpn(&next, limit)?.numbers() {
+                Ok(numbers) => Node::Reduced { color, cells, numbers },
+                Err(win) => {
+                    Node::Solved(Solved { carrier: self.carrier_before(&next, &win), ..win })
+                }
+            };
+        }
+        if let Node::Solved(win) = &node {
+            self.remember(&key, win);
+            self.ranker.note_win(step, win.best);
+        }
+        self.table.put(key, node, self.nodes - nodes_before);
+        Ok(node)
+    }
+
+    fn count_and_expand(&mut self, step: &Step<W>, mustplay: Mustplay<W>) -> Result<Node<W>, Stop> {
+        // This is for the progress report: each part keeps within its own share.
+        let _ = self.meter.hold(self.table.bytes() + self.networks.bytes());
+        self.meter.count_node()?;
+        self.nodes += 1;
+        self.expand(step, mustplay)
+    }
+
+    /// Searches the children that begin at `base`. Returns what the node has become, or `None` if
+    /// it has reached its limit.
+    fn search_moves(
+        &mut self,
+        step: &Step<W>,
+        open: &mut Open<W>,
+        base: usize,
+        limit: Numbers,
+    ) -> Result<Option<Node<W>>, Stop> {
+        let key = &step.to;
+        loop {
+            match self.review(key, open.mustplay.region, base) {
+                Review::Solved(cell, next, win) => {
+                    let carrier = self.carrier_before(&next, &win);
+                    if win.winner == key.mover {
+                        return Ok(Some(Node::Solved(Solved {
+                            carrier,
+                            best: Some(cell as u16),
+                            ..win
+                        })));
+                    }
+                    self.refute(key, &mut open.mustplay, W::bit(cell), carrier);
+                }
+                Review::Exhausted => {
+                    return match self.lost(key, &open.mustplay) {
+                        None => self.count_and_expand(step, open.mustplay).map(Some),
+                        lost => Ok(lost),
+                    };
+                }
+                Review::Open(choice) => {
+                    open.numbers = choice.parent;
+                    let Some(limit) = choice.limit(limit) else { return Ok(None) };
+                    self.meter.check()?;
+                    self.children[choice.at].state = self.dfpn(&choice.step, limit)?.numbers();
+                }
+            }
+        }
+    }
+
+    /// Looks at the children in focus: the first few that are still live.
+    fn review(&mut self, key: &Key<W>, live: W, base: usize) -> Review<W> {
+        let count = self.children[base..].iter().filter(|child| live.has(child.cell)).count();
+        let focus = count.min(1 + count.div_ceil(FOCUS));
+        let mut best: Option<(usize, Step<W>, Numbers)> = None;
+        let (mut rival, mut hardest, mut sum) =
+            (u64::MAX, 0, (count - focus) as u64 * OUT_OF_FOCUS);
+        let mut at = base;
+        for _ in 0..focus {
+            while !live.has(self.children[at].cell) {
+                at += 1;
+            }
+            let step = self.step_to(key, at);
+            let numbers = match self.children[at].state {
+                Ok(numbers) => numbers,
+                Err(win) => return Review::Solved(self.children[at].cell, step, win),
+            };
+            (hardest, sum) = (hardest.max(numbers.proof), sum.saturating_add(numbers.proof));
+            let least = best.map_or(u64::MAX, |(_, _, best)| best.disproof);
+            rival = rival.min(least.max(numbers.disproof));
+            if numbers.disproof < least {
+                best = Some((at, step, numbers));
+            }
+            at += 1;
+        }
+        let Some((at, step, child)) = best else { return Review::Exhausted };
+        // Refutations share much of their work, so all but the hardest are discounted. The sum stays
+        // below an unbounded limit.
+        let disproof = hardest + (sum - hardest) / 3 * 2;
+        let parent = Numbers { proof: child.disproof, disproof: disproof.min(u64::MAX - 1) };
+        Review::Open(Choice { at, step, child, rival, parent })
+    }
+
+    /// Plays a child's move the first time that it is needed, and asks the table about it.
+    fn step_to(&mut self, key: &Key<W>, at: usize) -> Step<W> {
+        self.children[at].step.unwrap_or_else(|| {
+            let step = self.play(key, Some(self.children[at].cell));
+            let child = &mut self.children[at];
+            child.step = Some(step);
+            child.state = self.table.get(&step.to).map_or(child.state, |node| node.numbers());
+            step
+        })
+    }
+
+    /// Rules out the cells `played`, and all others that the opponent's carrier does not hold.
+    pub(super) fn refute(&self, key: &Key<W>, mustplay: &mut Mustplay<W>, played: W, carrier: W) {
+        let (grid, board) = (self.grid(), &key.board);
+        let threat =
+            if self.uses(Technique::Carriers) { carrier } else { board.empty(grid).minus(played) };
+        mustplay.narrow(threat);
+        // If the position looks the same upside down, so does a threat.
+        if self.uses(Technique::Symmetry)
+            && Color::ALL.iter().all(|&color| grid.rotated(board[color]) == board[color])
+        {
+            mustplay.narrow(grid.rotated(threat));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Applying a win to other positions than the one that it was found in.
+//!
+//! A win needs some of the winner's stones and a carrier, and concedes all other cells. So it holds
+//! wherever the winner has those stones and the loser has nothing in the carrier: any such position
+//! is the conceded one with some cells emptied or given to the winner, which never hurts. A win that
+//! needs the first move is, when the other player is to move, a threat.
+
+use hexboard::Color;
+use hexboard::bits::{Board, Word};
+use hexvc::engine::{Kernel, LANES, Mustplay};
+
+use super::Search;
+use super::node::{Node, Solved};
+use super::step::Step;
+use crate::Technique;
+use crate::table::Key;
+
+/// How many wins of one kind are kept. Each new position is compared with all of them.
+const SHELF: usize = 4096;
+
+/// The latest wins of each colour, with that colour to move second and first.
+#[derive(Debug, Default)]
+pub(super) struct Library<W>([[Shelf<W>; 2]; 2]);
+
+#[derive(Debug, Default)]
+struct Shelf<W> {
+    stones: Vec<[W; LANES]>,
+    /// The stones and the carrier.
+    areas: Vec<[W; LANES]>,
+    added: usize,
+}
+
+impl<W: Word> Shelf<W> {
+    fn add(&mut self, stones: W, carrier: W) {
+        let at = self.added % SHELF;
+        if at == self.stones.len() * LANES {
+            // Copies fill the lanes that are not yet in use.
+            self.stones.push([stones; LANES]);
+            self.areas.push([stones | carrier; LANES]);
+        }
+        self.stones.as_flattened_mut()[at] = stones;
+        self.areas.as_flattened_mut()[at] = stones | carrier;
+        self.added += 1;
+    }
+
+    /// Appends the carrier of each win that holds for this player on the board.
+    fn find(&self, kernel: impl Kernel, board: &Board<W>, winner: Color, carriers: &mut Vec<W>) {
+        kernel.run(
+            #[inline(always)]
+            || {
+                for (stones, areas) in self.stones.iter().zip(&self.areas) {
+                    let fits = kernel.subsets(stones, board[winner])
+                        & kernel.subsets(areas, !board[!winner]);
+                    for lane in u64::from(fits).ones() {
+                        carriers.push(areas[lane].minus(board[winner]));
+                    }
+                }
+            },
+        );
+    }
+}
+
+impl<W: Word, K: Kernel> Search<W, K> {
+    /// Keeps a win for other positions.
+    pub(super) fn remember(&mut self, key: &Key<W>, win: &Solved<W>) {
+        if self.uses(Technique::Reuse) {
+            let stones = self.patterns.support(self.kernel, &key.board, win.winner, win.carrier);
+            self.library.0[win.winner as usize][usize::from(win.winner == key.mover)]
+                .add(stones, win.carrier);
+        }
+    }
+
+    /// Decides a position by earlier wins, or else narrows its mustplay region by them.
+    pub(super) fn recall(&mut self, step: &Step<W>, mustplay: &mut Mustplay<W>) -> Option<Node<W>> {
+        let Key { board, mover } = step.to;
+        for (winner, moving) in [(mover, true), (mover, false), (!mover, false)] {
+            // The library keeps no moves.
+            if moving && step.needs_move {
+                continue;
+            }
+            self.look_up(&board, winner, moving);
+            if let Some(&carrier) = self.threats.iter().min_by_key(|carrier| carrier.count()) {
+                return Some(Node::won(winner, self.shrink(&board, winner, carrier)));
+            }
+        }
+        self.look_up(&board, !mover, true);
+        self.meet_threats(&step.to, mustplay)
+    }
+
+    fn look_up(&mut self, board: &Board<W>, winner: Color, moving: bool) {
+        self.threats.clear();
+        self.library.0[winner as usize][usize::from(moving)].find(
+            self.kernel,
+            board,
+            winner,
+            &mut self.threats,
+        );
+    }
+}

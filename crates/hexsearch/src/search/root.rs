@@ -1,0 +1,86 @@
+//! The given position: its winner, and the value of each move.
+
+use gamecore::Stop;
+use hexboard::bits::{Board, Word};
+use hexboard::{CellSet, Position};
+use hexvc::engine::{Kernel, Mustplay};
+
+use super::Search;
+use super::node::{Node, Numbers, Solved};
+use super::step::Step;
+use crate::Solution;
+use crate::table::Key;
+
+/// What the user asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Winner,
+    AllMoves,
+}
+
+impl<W: Word, K: Kernel> Search<W, K> {
+    pub fn run(mut self, position: &Position, goal: Goal) -> Solution {
+        let over = position.winner().map(|winner| (winner, CellSet::EMPTY));
+        let mut solution = Solution {
+            position: *position,
+            win: over,
+            winning: CellSet::EMPTY,
+            undecided: if over.is_some() { CellSet::EMPTY } else { position.empty() },
+            stop: None,
+            spent: self.meter.progress(),
+        };
+        if over.is_none() {
+            let key = Key { board: Board::new(self.grid(), position), mover: position.to_move() };
+            let mut result = self.find_winner(key, &mut solution);
+            if goal == Goal::AllMoves {
+                result = result.and_then(|()| self.value_moves(key, &mut solution));
+            }
+            (solution.stop, solution.spent) = (result.err(), self.meter.progress());
+        }
+        solution
+    }
+
+    fn find_winner(&mut self, key: Key<W>, solution: &mut Solution) -> Result<(), Stop> {
+        let Solved { winner, carrier, best } = self.solve(&self.begin(key))?;
+        solution.win = Some((winner, self.grid().unpack(carrier)));
+        if winner == key.mover {
+            let best = best.map(|cell| self.grid().cell(cell.into()));
+            solution.winning = best.or(solution.undecided.first()).into_iter().collect();
+            solution.undecided -= solution.winning;
+        } else {
+            solution.undecided = CellSet::EMPTY;
+        }
+        Ok(())
+    }
+
+    /// Inferior moves may win too, so each cell is solved, or refuted by another's carrier.
+    ///
+    /// A pass is tried first. If it wins then so does any move, since a stone never hurts; and if it
+    /// loses, its refutation is the cheapest of all.
+    fn value_moves(&mut self, key: Key<W>, solution: &mut Solution) -> Result<(), Stop> {
+        let mut cell = None;
+        while !solution.undecided.is_empty() {
+            let index = cell.map(|cell| self.grid().index(cell));
+            let Solved { winner, carrier, .. } = self.solve(&self.play(&key, index))?;
+            if winner == key.mover {
+                solution.winning |= cell.map_or(solution.undecided, CellSet::from);
+                solution.undecided -= solution.winning;
+            } else {
+                let mut mustplay = Mustplay::new(self.grid().pack(solution.undecided));
+                self.refute(&key, &mut mustplay, index.map_or(W::EMPTY, W::bit), carrier);
+                solution.undecided = self.grid().unpack(mustplay.region);
+            }
+            cell = solution.undecided.first();
+        }
+        Ok(())
+    }
+
+    /// Solves the position after a step. The carrier is that of the position before it.
+    fn solve(&mut self, step: &Step<W>) -> Result<Solved<W>, Stop> {
+        loop {
+            if let Node::Solved(win) = self.dfpn(step, Numbers::UNBOUNDED)? {
+                return Ok(Solved { carrier: self.carrier_before(step, &win), ..win });
+            }
+        }
+    }
+}

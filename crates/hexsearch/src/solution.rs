@@ -1,0 +1,75 @@
+//! What a search found.
+
+use gamecore::{Progress, Stop, Verdict};
+use hexboard::{Cell, CellSet, Color, Position};
+
+/// Everything that a search proved, whether or not it finished.
+///
+/// Each legal move is in exactly one of [`winning_moves`](Self::winning_moves),
+/// [`losing_moves`](Self::losing_moves) and [`undecided_moves`](Self::undecided_moves).
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub(crate) position: Position,
+    /// The winner and the carrier.
+    pub(crate) win: Option<(Color, CellSet)>,
+    pub(crate) winning: CellSet,
+    pub(crate) undecided: CellSet,
+    pub(crate) stop: Option<Stop>,
+    pub(crate) spent: Progress,
+}
+
+impl Solution {
+    /// The position that was given.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Who wins with perfect play, if that was proved.
+    pub fn winner(&self) -> Option<Color> {
+        self.win.map(|(winner, _)| winner)
+    }
+
+    /// Does the player to move win? A yes carries a winning move, unless the game is already over.
+    pub fn verdict(&self) -> Verdict<Option<Cell>> {
+        match (self.winner(), self.stop) {
+            (Some(winner), _) if winner == self.position.to_move() => {
+                Verdict::Yes(self.winning.first())
+            }
+            (None, Some(stop)) => Verdict::Unknown(stop),
+            _ => Verdict::No(()),
+        }
+    }
+
+    /// The empty cells that the [`winner`](Self::winner) needs: the win stands even if all the
+    /// others are given to the loser.
+    pub fn carrier(&self) -> Option<CellSet> {
+        self.win.map(|(_, carrier)| carrier)
+    }
+
+    /// The moves proved to win. They are all that do if none is undecided.
+    pub fn winning_moves(&self) -> CellSet {
+        self.winning
+    }
+
+    /// The moves proved to lose.
+    pub fn losing_moves(&self) -> CellSet {
+        let legal =
+            if self.position.winner().is_some() { CellSet::EMPTY } else { self.position.empty() };
+        legal - self.winning - self.undecided
+    }
+
+    /// The moves whose value was not asked for, or not reached within the budget.
+    pub fn undecided_moves(&self) -> CellSet {
+        self.undecided
+    }
+
+    /// Why the search ended before it had done all that was asked, if it did.
+    pub fn stop(&self) -> Option<Stop> {
+        self.stop
+    }
+
+    /// The nodes, time and memory that it took. A node is one position analysed.
+    pub fn spent(&self) -> Progress {
+        self.spent
+    }
+}

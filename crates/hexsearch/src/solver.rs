@@ -1,0 +1,78 @@
+//! The way in.
+
+use gamecore::Budget;
+use hexboard::Position;
+use hexvc::engine::Platform;
+use hexvc::{Rules, dispatch};
+
+use crate::search::{Goal, Search};
+use crate::{Solution, Technique};
+
+/// The settings of an exact search. It holds no results, so one solver can serve many threads.
+///
+/// A search runs on the calling thread and is repeatable. It looks at its [`Budget`] every few
+/// milliseconds at most. It takes memory as it needs it, up to the budget's ceiling and a fixed
+/// 16 MiB or less; at the ceiling it forgets its cheapest results, and goes on more slowly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Solver {
+    /// A bit for each technique that is off.
+    disabled: u32,
+    pub(crate) rules: Rules,
+    platform: Platform,
+}
+
+impl Solver {
+    /// The tuned settings.
+    pub fn new() -> Solver {
+        Solver { disabled: 0, rules: Rules::fast(), platform: Platform::default() }
+    }
+
+    /// Switches a technique on or off.
+    #[must_use]
+    pub fn with(self, technique: Technique, on: bool) -> Solver {
+        let bit = 1 << technique as u32;
+        Solver { disabled: if on { self.disabled & !bit } else { self.disabled | bit }, ..self }
+    }
+
+    /// Whether a technique is on.
+    pub fn uses(&self, technique: Technique) -> bool {
+        self.disabled >> technique as u32 & 1 == 0
+    }
+
+    /// Sets the rules for connections, in place of [`Rules::fast`]. Fill-in is not taken from them:
+    /// it has techniques of its own.
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Solver {
+        Solver { rules, ..self }
+    }
+
+    /// For tests and benchmarks; no part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_platform(self, platform: Platform) -> Solver {
+        Solver { platform, ..self }
+    }
+
+    /// Finds the winner and, if that is the player to move, one winning move.
+    pub fn solve(&self, position: &Position, budget: &Budget) -> Solution {
+        self.run(position, Goal::Winner, budget)
+    }
+
+    /// Finds the winner and every winning move, inferior ones included.
+    pub fn solve_all(&self, position: &Position, budget: &Budget) -> Solution {
+        self.run(position, Goal::AllMoves, budget)
+    }
+
+    fn run(&self, position: &Position, goal: Goal, budget: &Budget) -> Solution {
+        let (size, meter) = (position.size(), budget.start());
+        dispatch!(self.platform, size, W, kernel => {
+            Search::<W, _>::new(kernel, size, *self, meter).run(position, goal)
+        })
+    }
+}
+
+impl Default for Solver {
+    fn default() -> Solver {
+        Solver::new()
+    }
+}

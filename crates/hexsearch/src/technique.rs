@@ -1,0 +1,58 @@
+//! The switches of the search.
+
+/// One way in which a [`Solver`](crate::Solver) saves work. All are on by default.
+///
+/// Switching one off changes the time, never the winner. That is useful for measuring what it is
+/// worth, and for checking a result by another route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Technique {
+    /// Stop at a position where a connection between the edges shows the winner.
+    Connections,
+    /// Try only moves that meet all of the opponent's threats. Needs `Connections`.
+    Mustplay,
+    /// Update connections from an earlier position instead of deriving them afresh.
+    Incremental,
+    /// Fill dead cells.
+    DeadCells,
+    /// Fill captured cells.
+    CapturedCells,
+    /// Fill a full connection that is walled in by its own two ends. Needs `Connections`.
+    Decomposition,
+    /// Skip moves that the opponent can kill.
+    VulnerableCells,
+    /// Put off moves that another move dominates, until its refutation has removed them.
+    DominatedCells,
+    /// Let the carrier of one move's refutation refute all moves outside it.
+    Carriers,
+    /// Drop dead cells and the loser's captured cells from carriers.
+    Shrinking,
+    /// Apply a recent win to every position that has the stones and the room that it needs.
+    Reuse,
+    /// In a position that looks the same upside down, turn each refutation round too.
+    Symmetry,
+    /// Order moves by the resistance evaluation. Needs `Connections`.
+    Resistance,
+    /// Favour the reply that last won against the same move.
+    Replies,
+}
+
+impl Technique {
+    /// Every technique.
+    pub const ALL: &[Technique] = &[
+        Technique::Connections,
+        Technique::Mustplay,
+        Technique::Incremental,
+        Technique::DeadCells,
+        Technique::CapturedCells,
+        Technique::Decomposition,
+        Technique::VulnerableCells,
+        Technique::DominatedCells,
+        Technique::Carriers,
+        Technique::Shrinking,
+        Technique::Reuse,
+        Technique::Symmetry,
+        Technique::Resistance,
+        Technique::Replies,
+    ];
+}

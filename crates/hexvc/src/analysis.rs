@@ -1,0 +1,157 @@
+//! What the calculus says about a position as a whole.
+
+use gamecore::{Budget, Stop};
+use hexboard::bits::{Board, Grid, U384, Word};
+use hexboard::{Cell, CellSet, Color, Position};
+
+use crate::engine::inferior::{FillIn, Filled, Killers, Patterns};
+use crate::engine::{Mustplay, Portable};
+use crate::{Connection, Connections, Resistance, Rules};
+
+/// Both players' connections, the mustplay region, and the winner if no search is needed.
+///
+/// The mover wins with any connection between the edges, and loses to a full one of the opponent's.
+/// Otherwise each of the opponent's semi-connections between the edges is a threat, and a move that
+/// misses the carrier of one loses. The cells in all of them are the *mustplay* region.
+///
+/// Unless the [`Rules`] say not to, dead and captured cells are filled first. The connections are
+/// then those of the filled position, while everything else here is about the given one.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    connections: [Connections; 2],
+    winner: Option<Color>,
+    winning_move: Option<Cell>,
+    carrier: CellSet,
+    mustplay: CellSet,
+}
+
+impl Analysis {
+    /// Analyses a position. See [`Rules`] for the cost.
+    ///
+    /// # Errors
+    /// The limit that was reached. Nodes are not counted.
+    pub fn new(position: &Position, rules: &Rules, budget: &Budget) -> Result<Analysis, Stop> {
+        let patterns = Patterns::<U384>::new(Grid::new(position.size()));
+        let (grid, mover) = (patterns.grid(), position.to_move());
+        let given = Board::new(grid, position);
+        let (filled, connections) = fill_and_connect(&patterns, given, mover, rules, budget)?;
+
+        let shrink = |board, color, carrier| {
+            if rules.fill_in { patterns.shrink(Portable, board, color, carrier) } else { carrier }
+        };
+        // A carrier of the filled position needs the owner's captured cells in the given one.
+        let restore =
+            |color: Color, carrier: U384| shrink(&given, color, carrier | filled.captured[color]);
+        let [own, other] = [mover, !mover].map(|color| &connections[color as usize]);
+        let carriers = |found: Vec<Connection<'_>>| -> Vec<U384> {
+            found.iter().map(|connection| grid.pack(connection.carrier())).collect()
+        };
+        let (fulls, threats) = (carriers(across(other, true)), carriers(across(other, false)));
+
+        let mut mustplay = Mustplay::new(given.empty(grid));
+        mustplay
+            .narrow_all(&threats.iter().map(|&threat| restore(!mover, threat)).collect::<Vec<_>>());
+        let mut in_filled = Mustplay::new(filled.board.empty(grid));
+        in_filled.narrow_all(
+            &threats
+                .iter()
+                .map(|&threat| shrink(&filled.board, !mover, threat))
+                .collect::<Vec<_>>(),
+        );
+        let killers = if rules.fill_in {
+            patterns.killers(&filled.board, !mover)
+        } else {
+            Killers::default()
+        };
+
+        let win = across(own, true).into_iter().chain(across(own, false)).next();
+        let (winner, winning_move, carrier) = if let Some(win) = win {
+            // With a full connection, any move keeps the win.
+            let cell = win.key().or(win.carrier().first()).or(position.empty().first());
+            (
+                Some(mover),
+                cell.filter(|_| position.winner().is_none()),
+                Some(grid.pack(win.carrier())),
+            )
+        } else {
+            let carrier = fulls.first().copied().or(in_filled.refuted(grid, &killers));
+            (carrier.map(|_| !mover), None, carrier)
+        };
+        let carrier =
+            winner.zip(carrier).map_or(U384::EMPTY, |(color, carrier)| restore(color, carrier));
+        let over = winner == Some(!mover) || position.winner().is_some();
+        let mustplay = if over { CellSet::EMPTY } else { grid.unpack(mustplay.region) };
+        Ok(Analysis { winner, winning_move, carrier: grid.unpack(carrier), mustplay, connections })
+    }
+
+    /// The winner, if the calculus alone decides.
+    pub fn winner(&self) -> Option<Color> {
+        self.winner
+    }
+
+    /// A winning move, if the mover is shown to win and the game is not over.
+    pub fn winning_move(&self) -> Option<Cell> {
+        self.winning_move
+    }
+
+    /// The empty cells that the [`winner`](Self::winner) needs, if there is one.
+    pub fn carrier(&self) -> Option<CellSet> {
+        self.winner.map(|_| self.carrier)
+    }
+
+    /// The cells outside which every move loses: all the empty ones if there is no threat, and none
+    /// if the mover is shown to lose or the game is over.
+    pub fn mustplay(&self) -> CellSet {
+        self.mustplay
+    }
+
+    /// The opponent's semi-connections between the edges, smallest first.
+    pub fn threats(&self) -> impl Iterator<Item = Connection<'_>> {
+        across(self.connections(!self.filled().to_move()), false).into_iter()
+    }
+
+    /// The position after fill-in.
+    pub fn filled(&self) -> &Position {
+        self.connections[0].position()
+    }
+
+    /// A player's connections in the [`filled`](Self::filled) position.
+    pub fn connections(&self, color: Color) -> &Connections {
+        &self.connections[color as usize]
+    }
+
+    /// Evaluates the filled position. The cost is cubic in its empty cells: milliseconds on 19x19.
+    pub fn resistance(&self) -> Resistance {
+        Resistance::new(&self.connections)
+    }
+}
+
+/// The full or the semi-connections between a player's edges.
+fn across(connections: &Connections, full: bool) -> Vec<Connection<'_>> {
+    let [near, far] = connections.color().edges();
+    if full { connections.full(near, far).collect() } else { connections.semi(near, far).collect() }
+}
+
+/// Fill-in and connections feed each other: a connection that is walled in captures its carrier.
+fn fill_and_connect(
+    patterns: &Patterns<U384>,
+    board: Board<U384>,
+    mover: Color,
+    rules: &Rules,
+    budget: &Budget,
+) -> Result<(Filled<U384>, [Connections; 2]), Stop> {
+    let (grid, memory, mut meter) = (patterns.grid(), budget.memory() / 2, budget.start());
+    let kinds = FillIn { dead: rules.fill_in, captured: rules.fill_in };
+    let mut filled = patterns.fill_in(Portable, Filled::new(board), !mover, kinds);
+    let position = filled.board.position(grid, mover);
+    let mut connect = |color| Connections::metered(&position, color, rules, memory, &mut meter);
+    let mut connections = [connect(Color::Black)?, connect(Color::White)?];
+    while rules.fill_in && connections.iter().all(|each| across(each, true).is_empty()) {
+        let mut walled = connections.iter().map(|each| (each.color(), each.backend.walled_in()));
+        let Some((color, cells)) = walled.find(|(_, cells)| !cells.is_empty()) else { break };
+        filled = patterns.fill_in(Portable, filled.capture(color, grid.pack(cells)), color, kinds);
+        let position = filled.board.position(grid, mover);
+        connections.iter_mut().try_for_each(|each| each.advance(&position, memory, &mut meter))?;
+    }
+    Ok((filled, connections))
+}

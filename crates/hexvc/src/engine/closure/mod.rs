@@ -1,0 +1,250 @@
+//! H-search: applying the rules to the fixed point.
+//!
+//! A connection between two nodes says that its owner, *given stones on both ends*, can join them
+//! by playing only inside the carrier. The owner's edges conduct like stones. Each rule's file
+//! begins with the argument that it keeps this true. Limits only ever drop connections.
+
+mod and_rule;
+mod insert;
+mod or_rule;
+mod start;
+
+use std::collections::VecDeque;
+
+use gamecore::{Meter, Stop};
+use hexboard::bits::{Board, Grid, Word};
+use hexboard::{Color, Size};
+
+use super::inferior::Patterns;
+use super::network::{GOAL, NO_PAIR, Pair};
+use super::{Kernel, Kind, Log, Network, Node};
+use crate::Rules;
+
+/// Roughly how many carriers are handled between two looks at the budget.
+const POLL_INTERVAL: usize = 1 << 13;
+
+/// Keeps places in the arena and in the log within 32 bits.
+const MAX_MEMORY: usize = u32::MAX as usize;
+
+/// When to stop short of the fixed point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Until {
+    /// Never.
+    FixedPoint,
+    /// When the edges are fully connected.
+    Full,
+    /// When the edges have a connection of either kind.
+    Semi,
+}
+
+/// The rules and the working space that build networks on one size of board.
+#[derive(Clone, Debug)]
+pub struct Builder<W, K> {
+    kernel: K,
+    patterns: Patterns<W>,
+    rules: Rules,
+    vicinities: Vec<Vicinity<W>>,
+    /// The most cells that the AND rule may use to connect two empty cells.
+    span: u32,
+    /// The number of the first edge's node.
+    area: usize,
+    log: Option<Log<W>>,
+    memory: usize,
+    work: usize,
+    /// The network being built.
+    net: Network<W>,
+    /// The pair of each two nodes, or [`NO_PAIR`].
+    index: Vec<u32>,
+    nodes: Vec<NodeInfo<W>>,
+    /// The pairs with fresh full connections, and those with fresh semi-connections.
+    queues: [VecDeque<u32>; 2],
+    /// The node of each cell or edge, in the position being built.
+    node_of: Vec<u16>,
+    /// The pairs and places of inherited connections that have changed.
+    changed: Vec<(u32, u32)>,
+    /// Working space for the OR rule.
+    or: or_rule::Scratch<W>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct NodeInfo<W> {
+    /// The node's own bit if it is an empty cell; otherwise nothing.
+    cell: W,
+    /// The cells and groups that it has a full connection to.
+    linked: W,
+    /// The cells that a stone on it would capture.
+    captures: W,
+}
+
+/// The cells around a cell.
+#[derive(Clone, Copy, Debug)]
+struct Vicinity<W> {
+    /// Within two steps.
+    near: W,
+    /// Within the rules' reach.
+    in_reach: W,
+}
+
+impl<W: Word, K: Kernel> Builder<W, K> {
+    /// A builder for one size of board, which keeps a log if asked.
+    pub fn new(kernel: K, size: Size, rules: Rules, log: bool) -> Self {
+        let (grid, nodes) = (Grid::<W>::new(size), size.area() + 2);
+        // No two cells are further apart than this.
+        let across = size.cols() + size.rows();
+        let ball =
+            |cell, steps: usize| (0..steps.min(across)).fold(W::bit(cell), |set, _| grid.grow(set));
+        let vicinity = |cell| Vicinity {
+            near: ball(cell, 2),
+            in_reach: rules.reach.map_or(W::FULL, |reach| ball(cell, reach)),
+        };
+        Builder {
+            kernel,
+            vicinities: (0..size.area()).map(vicinity).collect(),
+            patterns: Patterns::new(grid),
+            rules,
+            span: rules.reach.map_or(u32::MAX, |reach| 4 * reach.min(size.area()) as u32),
+            area: size.area(),
+            log: log.then(Log::default),
+            memory: MAX_MEMORY,
+            work: 0,
+            net: Network::default(),
+            index: vec![NO_PAIR as u32; nodes * nodes],
+            nodes: vec![NodeInfo::default(); nodes],
+            queues: Default::default(),
+            node_of: vec![0; nodes],
+            changed: Vec::new(),
+            or: or_rule::Scratch::default(),
+        }
+    }
+
+    /// Sets the most bytes that one network and the log may take together.
+    pub fn limit_memory(&mut self, bytes: usize) {
+        self.memory = bytes.min(MAX_MEMORY);
+    }
+
+    /// The derivations of everything built so far, if they are kept.
+    pub fn log(&self) -> Option<&Log<W>> {
+        self.log.as_ref()
+    }
+
+    /// Fills `net` with a player's connections. If `earlier` is given, it must hold that player's
+    /// connections in a position with a subset of each colour's stones, and they are reused.
+    ///
+    /// # Errors
+    /// The reason for stopping early. What `net` then holds is true, though incomplete.
+    pub fn build(
+        &mut self,
+        net: &mut Network<W>,
+        (board, color): (Board<W>, Color),
+        earlier: Option<&Network<W>>,
+        until: Until,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        std::mem::swap(&mut self.net, net);
+        self.kernel.run(
+            #[inline(always)]
+            || self.start(board, color, earlier),
+        );
+        let result = self.kernel.run(
+            #[inline(always)]
+            || self.close(until, meter),
+        );
+        for at in GOAL..self.net.pairs.len() {
+            let [x, y] = self.net.pairs[at].ends();
+            self.set_pair(x, y, NO_PAIR);
+        }
+        std::mem::swap(&mut self.net, net);
+        result
+    }
+
+    /// All AND steps come before any OR step, so that the costlier rule sees semis in batches.
+    #[inline(always)]
+    fn close(&mut self, until: Until, meter: &mut Meter) -> Result<(), Stop> {
+        loop {
+            let goal = &self.net.pairs[GOAL];
+            match until {
+                Until::Full if goal.fulls().len > 0 => return Ok(()),
+                Until::Semi if goal.fulls().len + goal.semis().len > 0 => return Ok(()),
+                _ => {}
+            }
+            if let Some(pair) = self.pop(Kind::Full) {
+                self.and_rule(pair, meter)?;
+            } else if let Some(pair) = self.pop(Kind::Semi) {
+                self.kernel.run(
+                    #[inline(always)]
+                    || {
+                        self.and_rule_for_semis(pair, meter)?;
+                        self.or_rule(pair, meter)
+                    },
+                )?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, pair: usize, kind: Kind) {
+        if !std::mem::replace(&mut self.net.pairs[pair].queued[kind as usize], true) {
+            self.queues[kind as usize].push_back(pair as u32);
+        }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, kind: Kind) -> Option<usize> {
+        let pair = self.queues[kind as usize].pop_front()? as usize;
+        self.net.pairs[pair].queued[kind as usize] = false;
+        Some(pair)
+    }
+
+    #[inline(always)]
+    fn is_cell(&self, node: Node) -> bool {
+        !self.nodes[node].cell.is_empty()
+    }
+
+    #[inline(always)]
+    fn pair(&self, x: Node, y: Node) -> usize {
+        self.index[x * (self.area + 2) + y] as usize
+    }
+
+    #[inline(always)]
+    fn set_pair(&mut self, x: Node, y: Node, pair: usize) {
+        self.index[x * (self.area + 2) + y] = pair as u32;
+        self.index[y * (self.area + 2) + x] = pair as u32;
+    }
+
+    #[inline(always)]
+    fn add_pair(&mut self, pair: Pair<W>) -> usize {
+        let ([x, y], at) = (pair.ends(), self.net.pairs.len());
+        self.net.pairs.push(pair);
+        self.set_pair(x, y, at);
+        at
+    }
+
+    #[inline(always)]
+    fn link(&mut self, x: Node, y: Node) {
+        if y < self.area {
+            self.nodes[x].linked |= W::bit(y);
+        }
+        if x < self.area {
+            self.nodes[y].linked |= W::bit(x);
+        }
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, work: usize, meter: &mut Meter) -> Result<(), Stop> {
+        self.work += work;
+        if self.work < POLL_INTERVAL { Ok(()) } else { self.poll(meter) }
+    }
+
+    #[cold]
+    fn poll(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        self.work = 0;
+        let net = &self.net;
+        let bytes = size_of_val(&net.pairs[..])
+            + net.used * (size_of::<W>() + size_of::<u32>())
+            + self.log.as_ref().map_or(0, Log::bytes);
+        // A vector's capacity can be twice its length.
+        if 2 * bytes > self.memory { Err(Stop::Memory) } else { meter.check() }
+    }
+}

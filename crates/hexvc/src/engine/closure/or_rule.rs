@@ -1,0 +1,202 @@
+//! The OR rule: semi-connections x–y with no cell in common give a full one.
+//!
+//! Whatever the opponent plays misses one of the carriers, and the owner plays that one's key.
+//! They may have cells in common if a stone on x or y captures those: the cells are as good as the
+//! owner's stones, and the captured set joins the carrier.
+//!
+//! The three methods differ only in which sets of semi-connections they try.
+
+use gamecore::{Meter, Stop};
+use hexboard::bits::Word;
+
+use super::Builder;
+use crate::OrRule;
+use crate::engine::network::intersection;
+use crate::engine::{Kernel, Kind, LemmaId, Node};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch<W> {
+    /// A copy of the pair's semi-connections, the fresh ones last: new fulls disturb the list.
+    semis: Vec<W>,
+    lemmas: Vec<LemmaId>,
+    fresh_from: usize,
+    /// The indices in `semis` that are being combined.
+    chosen: Vec<usize>,
+}
+
+impl<W: Word, K: Kernel> Builder<W, K> {
+    #[inline(always)]
+    pub(super) fn or_rule(&mut self, pair: usize, meter: &mut Meter) -> Result<(), Stop> {
+        let [x, y] = self.net.pairs[pair].ends();
+        let list = &mut self.net.pairs[pair].lists[Kind::Semi as usize];
+        let semis = *list;
+        list.done = list.len;
+        if semis.done == semis.len || !semis.common.within(self.captured([x, y], W::EMPTY)) {
+            return Ok(());
+        }
+        self.or.semis.clear();
+        self.or.semis.extend_from_slice(&self.net.carriers[semis.all()]);
+        self.or.fresh_from = semis.done as usize;
+        if self.log.is_some() {
+            self.or.lemmas.clear();
+            self.or.lemmas.extend_from_slice(&self.net.lemmas[semis.all()]);
+        }
+        match self.rules.or_rule {
+            OrRule::Greedy => {
+                self.greedy(pair, meter)?;
+                let routes = self.routes(x, y);
+                if routes.is_empty() {
+                    Ok(())
+                } else {
+                    self.combiner(pair, W::EMPTY, !routes, meter)
+                }
+            }
+            OrRule::Combiner => self.combiner(pair, W::EMPTY, W::EMPTY, meter),
+            OrRule::Subsets => (self.or.fresh_from..self.or.semis.len()).try_for_each(|last| {
+                self.or.chosen.clear();
+                self.subsets(pair, last, W::FULL, W::EMPTY, meter)
+            }),
+        }
+    }
+
+    /// The cells that the ends capture without using a cell of `avoid`.
+    #[inline(always)]
+    fn captured(&self, [x, y]: [Node; 2], avoid: W) -> W {
+        let [of_x, of_y] = [self.nodes[x].captures, self.nodes[y].captures];
+        (if of_x.meets(avoid) { W::EMPTY } else { of_x })
+            | (if of_y.meets(avoid) { W::EMPTY } else { of_y })
+    }
+
+    /// Anshelevich's method: adds semi `next` to the chosen ones, then tries each earlier one that
+    /// makes their intersection smaller.
+    fn subsets(
+        &mut self,
+        pair: usize,
+        next: usize,
+        common: W,
+        union: W,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let fulls = self.net.pairs[pair].fulls();
+        let (common, union) = (common & self.or.semis[next], union | self.or.semis[next]);
+        if self.net.has_subset(self.kernel, fulls, union) {
+            return Ok(());
+        }
+        self.spend(next + 1, meter)?;
+        self.or.chosen.push(next);
+        if common.within(self.captured(self.net.pairs[pair].ends(), W::EMPTY)) {
+            self.add_chosen(pair, common, union, W::EMPTY);
+        }
+        for earlier in 0..next {
+            if !common.within(self.or.semis[earlier]) {
+                self.subsets(pair, earlier, common, union, meter)?;
+            }
+        }
+        self.or.chosen.pop();
+        Ok(())
+    }
+
+    /// The semi-combiner of Pawlewicz, Hayward, Henderson and Arneson. It finds each minimal carrier
+    /// that misses `avoid` and holds `keep`.
+    ///
+    /// A new minimal carrier must miss some cell of every known one. So take a known one that
+    /// misses `avoid`, making one if need be, and branch on the first of its cells to be missed.
+    fn combiner(
+        &mut self,
+        pair: usize,
+        avoid: W,
+        mut keep: W,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        self.spend(self.or.semis.len(), meter)?;
+        let fresh = self.or.semis[self.or.fresh_from..].iter().filter(|semi| !semi.meets(avoid));
+        // Only sets with a fresh semi can give anything new.
+        let Some(in_all_fresh) = fresh.copied().reduce(|a, b| a & b) else { return Ok(()) };
+        if !self.can_combine(pair, avoid) {
+            return Ok(());
+        }
+        keep |= in_all_fresh;
+        let known = self.net.carriers[self.net.pairs[pair].fulls().all()].iter().copied();
+        let known =
+            known.filter(|full| !full.meets(avoid)).min_by_key(|full| full.minus(keep).count());
+        let full = known.unwrap_or_else(|| self.combine_greedily(pair, avoid));
+        for cell in full.minus(keep).ones() {
+            self.combiner(pair, avoid | W::bit(cell), keep, meter)?;
+            keep |= W::bit(cell);
+        }
+        Ok(())
+    }
+
+    /// The semi-combiner cut to one level: for each cell that kills all known full connections,
+    /// looks for one more that it does not kill.
+    #[inline(always)]
+    fn greedy(&mut self, pair: usize, meter: &mut Meter) -> Result<(), Stop> {
+        if self.net.pairs[pair].fulls().len == 0 {
+            self.combine_greedily(pair, W::EMPTY);
+        }
+        let mut untried = !intersection(&self.or.semis[self.or.fresh_from..]);
+        loop {
+            untried &= self.net.pairs[pair].fulls().common;
+            if untried.is_empty() {
+                return Ok(());
+            }
+            self.spend(self.or.semis.len(), meter)?;
+            let avoid = W::bit(untried.lowest());
+            untried = untried.without_lowest();
+            if self.can_combine(pair, avoid) {
+                self.combine_greedily(pair, avoid);
+            }
+        }
+    }
+
+    /// Whether the semis that miss `avoid` make a full connection that misses it.
+    #[inline(always)]
+    fn can_combine(&self, pair: usize, avoid: W) -> bool {
+        let mut common = W::FULL;
+        for &semi in &self.or.semis {
+            common &= if semi.meets(avoid) { W::FULL } else { semi };
+        }
+        common.within(self.captured(self.net.pairs[pair].ends(), avoid))
+    }
+
+    /// Makes the full connection that [`can_combine`](Self::can_combine) promised, and returns its
+    /// carrier. Each step takes the useful semi that adds the fewest cells.
+    #[inline(always)]
+    fn combine_greedily(&mut self, pair: usize, avoid: W) -> W {
+        let captured = self.captured(self.net.pairs[pair].ends(), avoid);
+        let (mut common, mut union) = (W::FULL, W::EMPTY);
+        self.or.chosen.clear();
+        while !common.within(captured) {
+            let (needed, mut best) = (common.minus(captured), u64::MAX);
+            for (at, &semi) in self.or.semis.iter().enumerate() {
+                let useless = semi.meets(avoid) | needed.within(semi);
+                let cost = semi.minus(union).count();
+                best = best.min(if useless { u64::MAX } else { u64::from(cost) << 32 | at as u64 });
+            }
+            let at = best as u32 as usize;
+            self.or.chosen.push(at);
+            common &= self.or.semis[at];
+            union |= self.or.semis[at];
+        }
+        self.add_chosen(pair, common, union, avoid)
+    }
+
+    /// Adds the full connection of the chosen semis, and returns its carrier.
+    #[inline(always)]
+    fn add_chosen(&mut self, pair: usize, mut common: W, union: W, avoid: W) -> W {
+        let [x, y] = self.net.pairs[pair].ends();
+        let mut relied_on = W::EMPTY;
+        for set in [self.nodes[x].captures, self.nodes[y].captures] {
+            if common.meets(set) && !set.meets(avoid) {
+                relied_on |= set.minus(self.nodes[x].cell | self.nodes[y].cell);
+                common = common.minus(set);
+            }
+        }
+        debug_assert!(common.is_empty());
+        if let (Some(at), Some(log)) = (self.add_full(x, y, union | relied_on), &mut self.log) {
+            let step = log.or_step(self.or.chosen.iter().map(|&semi| self.or.lemmas[semi]));
+            self.record(at, [x, y], relied_on, None, step);
+        }
+        union | relied_on
+    }
+}

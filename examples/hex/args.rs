@@ -1,0 +1,118 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+use hexboard::{Color, Size};
+
+/// Shows, analyses and solves Hex positions.
+///
+/// Black (Red, X) moves first and joins top and bottom; White (Blue, O) joins left and right.
+/// Exit status: 0 answered, 2 bad input, 3 out of budget or interrupted.
+#[derive(Parser)]
+#[command(name = "hex", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Draw a position
+    Show(Common),
+    /// Find the winner and a winning move
+    Solve {
+        /// Find every winning move
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Show what virtual connections prove without search: a winner, or the mustplay region
+    Vc {
+        /// Use Anshelevich's rules alone and without limits (slow beyond 5x5)
+        #[arg(long)]
+        pure: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+/// What to do with each position.
+#[derive(Clone, Copy)]
+pub enum Task {
+    Show,
+    Solve { all: bool },
+    Vc { pure: bool },
+}
+
+impl Command {
+    pub fn parts(&self) -> (Task, &Common) {
+        match *self {
+            Command::Show(ref common) => (Task::Show, common),
+            Command::Solve { all, ref common } => (Task::Solve { all }, common),
+            Command::Vc { pure, ref common } => (Task::Vc { pure }, common),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Read a position from each line of FILE (- for standard input), and print a line of JSON for each
+    #[arg(long, value_name = "FILE", conflicts_with = "PositionArgs")]
+    pub batch: Option<PathBuf>,
+    #[command(flatten)]
+    pub position: PositionArgs,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Position")]
+pub struct PositionArgs {
+    /// A file with a diagram (- for standard input), or a diagram's rows joined by /
+    #[arg(conflicts_with_all = ["size", "black", "white"])]
+    pub diagram: Option<PathBuf>,
+    /// The board, from 1x1 to 19x19
+    #[arg(long, value_name = "COLSxROWS")]
+    pub size: Option<Size>,
+    /// Black's stones, such as "a6 c4" or a6,c4
+    #[arg(long, visible_alias = "red", value_name = "CELLS", num_args = 1..)]
+    pub black: Vec<String>,
+    /// White's stones
+    #[arg(long, visible_alias = "blue", value_name = "CELLS", num_args = 1..)]
+    pub white: Vec<String>,
+    /// black (red) or white (blue) [default: as the diagram says, or by counting the stones]
+    #[arg(long, value_name = "COLOUR")]
+    pub to_move: Option<Color>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// Give up on a position after this long [default: never]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub time: Option<Duration>,
+    /// The most memory to take, in all
+    #[arg(long, value_name = "MIB", default_value_t = 2048)]
+    pub memory: usize,
+    /// How many positions of a batch to work on at once; each takes one thread [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Limits {
+    pub fn threads(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("write a number of seconds, like 2.5")
+}

@@ -1,0 +1,158 @@
+//! One position a line in, one line of JSON for each out, in the same order.
+//!
+//! A line holds what would follow the command: flags, a file's name, or a diagram's rows joined by
+//! `/`. Blank lines and those that begin with `#` are skipped.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::{CommandFactory, FromArgMatches, Parser};
+use hexboard::{Diagram, Position};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use crate::args::PositionArgs;
+use crate::input;
+use crate::report::Status;
+use crate::session::Session;
+
+/// Each worker has fixed costs beyond its share of `--memory`, so a share is never less than this.
+const MIN_SHARE: usize = 64 << 20;
+/// What is set aside for those costs, for each worker after the first.
+const WORKER_COST: usize = 16 << 20;
+
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Line {
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+/// The problems that no worker has taken yet.
+struct Queue {
+    reader: BufReader<Box<dyn Read + Send>>,
+    parser: clap::Command,
+    lines: usize,
+    taken: usize,
+    broken: bool,
+}
+
+pub fn run(session: Session, path: &Path, threads: usize) -> Result<Status> {
+    let reader = BufReader::new(input::open(path)?);
+    let queue = Queue { reader, parser: Line::command(), lines: 0, taken: 0, broken: false };
+    let workers = threads.min(session.memory() / MIN_SHARE).max(1);
+    let share = (session.memory() - (workers - 1) * WORKER_COST) / workers;
+
+    // The workers are not joined: one may be waiting for input that never comes.
+    let (session, queue) = (Arc::new(session), Arc::new(Mutex::new(queue)));
+    let (sender, answers) = mpsc::sync_channel(workers);
+    for _ in 0..workers {
+        let (session, queue, sender) = (Arc::clone(&session), Arc::clone(&queue), sender.clone());
+        let work = move || {
+            let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next(&session);
+            while let Some((turn, line, position)) = next() {
+                let report = position.map(|position| session.answer(&position, share, false));
+                let answer = report.map(|report| (report.status(), report.json()));
+                if sender.send((turn, (line, answer))).is_err() {
+                    return;
+                }
+            }
+        };
+        std::thread::Builder::new().spawn(work).context("cannot start a thread")?;
+    }
+    drop(sender);
+
+    let counter =
+        ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{pos} done")?);
+    let (mut waiting, mut printed, mut worst) = (BTreeMap::new(), 0, Status::Answered);
+    for (turn, answer) in answers {
+        waiting.insert(turn, answer);
+        while let Some((line, answer)) = waiting.remove(&printed) {
+            worst = worst.worse(counter.suspend(|| print(line, answer))?);
+            counter.inc(1);
+            printed += 1;
+            if !session.settle() && session.interrupted() {
+                return Ok(worst.worse(Status::Unfinished));
+            }
+        }
+    }
+    Ok(worst)
+}
+
+fn print(line: usize, answer: Result<(Status, Value)>) -> io::Result<Status> {
+    let (status, mut object) = answer.unwrap_or_else(|error| {
+        let _ = writeln!(io::stderr(), "error: line {line}: {error:#}");
+        (Status::BadInput, json!({ "error": format!("{error:#}") }))
+    });
+    object["line"] = line.into();
+    writeln!(io::stdout(), "{object}").map(|()| status)
+}
+
+impl Queue {
+    /// The next problem's place in the output, its line's number, and its position.
+    fn next(&mut self, session: &Session) -> Option<(usize, usize, Result<Position>)> {
+        let position = loop {
+            let text = self.read_line().transpose()?;
+            match text.as_ref().map(|text| text.trim_start_matches('\u{feff}').trim()) {
+                Ok(text) if text.is_empty() || text.starts_with('#') => {}
+                Ok(text) => break self.parse(text),
+                Err(error) => break Err(anyhow!("{error:#}")),
+            }
+        };
+        if session.interrupted() {
+            return None;
+        }
+        session.owe();
+        self.taken += 1;
+        Some((self.taken - 1, self.lines, position))
+    }
+
+    fn read_line(&mut self) -> Result<Option<String>> {
+        if self.broken {
+            return Ok(None);
+        }
+        self.lines += 1;
+        let mut bytes = Vec::new();
+        let read =
+            self.reader.by_ref().take(Diagram::MAX_BYTES as u64 + 1).read_until(b'\n', &mut bytes);
+        self.broken = read.is_err();
+        if read.context("cannot read the batch")? == 0 {
+            return Ok(None);
+        }
+        if self.lines == 1 && matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            self.broken = true;
+            bail!("the batch is in UTF-16: save it as UTF-8");
+        }
+        if bytes.len() > Diagram::MAX_BYTES {
+            self.broken = bytes.last() != Some(&b'\n') && self.reader.skip_until(b'\n').is_err();
+            bail!("the line is longer than the limit of 64 KiB");
+        }
+        Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    fn parse(&mut self, text: &str) -> Result<Position> {
+        let words = if text.split_whitespace().any(|word| word.starts_with("--"))
+            || text.starts_with(['"', '\''])
+        {
+            shlex::split(text).context("a quotation is not closed")?
+        } else {
+            vec![text.to_owned()]
+        };
+        let matches = self.parser.try_get_matches_from_mut(words);
+        let line =
+            matches.and_then(|matches| Line::from_arg_matches(&matches)).map_err(|error| {
+                let message = error.to_string();
+                anyhow!(
+                    "{}",
+                    message.lines().next().unwrap_or_default().trim_start_matches("error: ")
+                )
+            })?;
+        if line.position.diagram.as_deref().is_some_and(|path| path == "-") {
+            bail!("a line of a batch cannot name standard input");
+        }
+        input::position(&line.position)
+    }
+}

@@ -1,0 +1,46 @@
+//! Shows, analyses and solves Hex positions. Run it with `--help`.
+
+mod args;
+mod batch;
+mod input;
+mod report;
+mod session;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use args::Cli;
+use report::Status;
+use session::Session;
+
+fn main() -> ExitCode {
+    let status = run(&Cli::parse()).unwrap_or_else(|error| {
+        // A reader that has seen enough, such as `head`, is no fault.
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return Status::Answered;
+        }
+        let _ = writeln!(io::stderr(), "error: {error:#}");
+        Status::BadInput
+    });
+    status.into()
+}
+
+fn run(cli: &Cli) -> Result<Status> {
+    let (task, common) = cli.command.parts();
+    let session = Session::new(task, &common.limits);
+    if let Some(path) = &common.batch {
+        return batch::run(session, path, common.limits.threads());
+    }
+    let position = input::position(&common.position)?;
+    session.owe();
+    let report = session.answer(&position, session.memory(), true);
+    let text = if common.json { report.json().to_string() } else { report.to_string() };
+    writeln!(io::stdout(), "{text}")?;
+    Ok(report.status())
+}
