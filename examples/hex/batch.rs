@@ -24,6 +24,9 @@ const MIN_SHARE: usize = 64 << 20;
 /// What is set aside for those costs, for each worker after the first.
 const WORKER_COST: usize = 16 << 20;
 
+/// How far the workers may run ahead of a slow line, whose answer must be printed before theirs.
+const LEAD: usize = 256;
+
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
 struct Line {
@@ -35,6 +38,8 @@ struct Line {
 struct Queue {
     reader: BufReader<Box<dyn Read + Send>>,
     parser: clap::Command,
+    /// Holds one message for each problem that is taken and not yet printed.
+    lead: mpsc::SyncSender<()>,
     lines: usize,
     taken: usize,
     broken: bool,
@@ -42,7 +47,8 @@ struct Queue {
 
 pub fn run(session: Session, path: &Path, threads: usize) -> Result<Status> {
     let reader = BufReader::new(input::open(path)?);
-    let queue = Queue { reader, parser: Line::command(), lines: 0, taken: 0, broken: false };
+    let (lead, unprinted) = mpsc::sync_channel(LEAD);
+    let queue = Queue { reader, parser: Line::command(), lead, lines: 0, taken: 0, broken: false };
     let workers = threads.min(session.memory() / MIN_SHARE).max(1);
     let share = (session.memory() - (workers - 1) * WORKER_COST) / workers;
 
@@ -74,12 +80,13 @@ pub fn run(session: Session, path: &Path, threads: usize) -> Result<Status> {
             worst = worst.worse(counter.suspend(|| print(line, answer))?);
             counter.inc(1);
             printed += 1;
+            unprinted.recv()?;
             if !session.settle() && session.interrupted() {
                 return Ok(worst.worse(Status::Unfinished));
             }
         }
     }
-    Ok(worst)
+    Ok(if session.interrupted() { worst.worse(Status::Unfinished) } else { worst })
 }
 
 fn print(line: usize, answer: Result<(Status, Value)>) -> io::Result<Status> {
@@ -102,7 +109,7 @@ impl Queue {
                 Err(error) => break Err(anyhow!("{error:#}")),
             }
         };
-        if session.interrupted() {
+        if self.lead.send(()).is_err() || session.interrupted() {
             return None;
         }
         session.owe();
@@ -139,7 +146,7 @@ impl Queue {
         {
             shlex::split(text).context("a quotation is not closed")?
         } else {
-            vec![text.to_owned()]
+            vec!["--".to_owned(), text.to_owned()]
         };
         let matches = self.parser.try_get_matches_from_mut(words);
         let line =

@@ -34,7 +34,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
 
 fn diagram(path: &Path, to_move: Option<Color>) -> Result<Position> {
     let written = path.as_os_str().as_encoded_bytes();
-    if written.iter().any(|byte| b"/\n".contains(byte)) && !path.exists() {
+    if written.iter().any(|byte| b"/\n".contains(byte)) && (!path.exists() || path.is_dir()) {
         return Diagram::read(written, to_move)
             .with_context(|| format!("{} is no file, and as a diagram", path.display()));
     }

@@ -75,6 +75,7 @@ impl Analysis {
             )
         } else {
             let carrier = fulls.first().copied().or(in_filled.refuted(grid, &killers));
+            let carrier = carrier.or(mustplay.refuted(grid, &Killers::default()));
             (carrier.map(|_| !mover), None, carrier)
         };
         let carrier =

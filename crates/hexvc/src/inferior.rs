@@ -25,8 +25,8 @@ use crate::engine::inferior::{FillIn, Filled, PATTERNS, Patterns};
 /// use hexvc::InferiorCells;
 ///
 /// // A stone on the second row captures the two cells between it and its edge.
-/// let position: Position = "..... / ..X.. / ..... / ..... / .....".parse()?;
-/// assert_eq!(InferiorCells::new(&position).captured(Color::Black).to_string(), "c1 d1");
+/// let position: Position = "....... / ...X... / ....... / .......".parse()?;
+/// assert_eq!(InferiorCells::new(&position).captured(Color::Black).to_string(), "d1 e1");
 /// # Ok::<(), hexboard::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -79,7 +79,8 @@ impl<W: Word, K: Kernel> Search<W, K> {
     /// Works on a position until it is solved or one of its numbers reaches the limit.
     pub(super) fn dfpn(&mut self, step: &Step<W>, limit: Numbers) -> Result<Node<W>, Stop> {
         let (key, nodes_before) = (step.to, self.nodes);
-        let known = self.table.get(&key).copied();
+        // An entry made elsewhere in the tree may hold a win without its move.
+        let known = self.table.get(&key).copied().filter(|_| !step.needs_move);
         let mut mustplay = match known {
             Some(node @ Node::Solved(_)) => return Ok(node),
             Some(Node::Open(open)) => open.mustplay,

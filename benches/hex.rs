@@ -1,0 +1,95 @@
+//! Building connections, updating them, and solving, on positions from seeded self-play.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::{BatchSize, Criterion, SamplingMode};
+use gamecore::{Budget, Game};
+use hexboard::{Cell, Color, Position, Size};
+use hexsearch::Solver;
+use hexvc::engine::Platform;
+use hexvc::{Analysis, Connections, Rules};
+
+/// A game with two random moves and then the best by a noisy resistance, until the calculus decides.
+fn game(side: usize, seed: u64) -> Vec<Position> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut position = Position::new(Size::new(side, side).expect("a size within the limit"));
+    let mut line = Vec::new();
+    loop {
+        let analysis = Analysis::new(&position, &Rules::fast(), &Budget::new()).expect("no limits");
+        let (circuit, guided) = (analysis.resistance(), line.len() >= 2);
+        let score =
+            |cell| (if guided { circuit.current(cell) } else { 0.0 } + 0.1 * random.f64(), cell);
+        let best: Option<(f64, Cell)> =
+            analysis.mustplay().iter().map(score).max_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((_, cell)) = best.filter(|_| analysis.winner().is_none()) else { return line };
+        line.push(position);
+        position = position.after(&cell);
+    }
+}
+
+fn build(position: &Position, rules: Rules) -> [Connections; 2] {
+    Color::ALL.map(|color| {
+        Connections::build(position, color, &rules, &Budget::new()).expect("no limits")
+    })
+}
+
+/// Both players' connections, with their derivations, in the middle of a game.
+fn connections(criterion: &mut Criterion) {
+    let portable = Rules::fast().with_platform(Platform { portable: true, ..Platform::default() });
+    for side in [8, 11, 14, 19] {
+        let line = game(side, 1);
+        let (before, after) = (line[line.len() / 2 - 1], line[line.len() / 2]);
+        for (name, rules) in
+            [("fast", Rules::fast()), ("portable", portable), ("strong", Rules::strong())]
+        {
+            criterion.bench_function(&format!("build/{name}/{side}"), |bench| {
+                bench.iter(|| build(black_box(&after), rules))
+            });
+        }
+        criterion.bench_function(&format!("update/fast/{side}"), |bench| {
+            let update = |both: &mut [Connections; 2]| {
+                both.iter_mut().try_for_each(|each| each.update(&after, &Budget::new()))
+            };
+            bench.iter_batched_ref(
+                || build(&before, Rules::fast()),
+                update,
+                BatchSize::PerIteration,
+            );
+        });
+    }
+}
+
+/// Four games on each board, each solved a fixed number of moves before the calculus decides it.
+fn solving(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("solve");
+    group
+        .sample_size(10)
+        .sampling_mode(SamplingMode::Flat)
+        .measurement_time(Duration::from_secs(10));
+    for side in [7, 9, 11] {
+        let lines = (1..=4).map(|seed| game(side, seed));
+        let positions: Vec<Position> =
+            lines.map(|line| line[line.len().saturating_sub(5)]).collect();
+        group.bench_function(side.to_string(), |bench| {
+            bench.iter(|| {
+                positions
+                    .iter()
+                    .map(|each| Solver::new().solve(each, &Budget::new()))
+                    .collect::<Vec<_>>()
+            });
+        });
+    }
+    group.finish();
+}
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(20)
+        .warm_up_time(Duration::from_millis(500))
+        .measurement_time(Duration::from_secs(2))
+        .configure_from_args();
+    connections(&mut criterion);
+    solving(&mut criterion);
+    criterion.final_summary();
+}

@@ -1,0 +1,97 @@
+//! Published results, and the budget.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use gamecore::{Budget, Cancel, Stop, Verdict};
+use hexboard::{Color, Position};
+use hexsearch::{Solver, Technique};
+
+fn position(size: &str, black: &str, white: &str, to_move: Color) -> Position {
+    Position::setup(size.parse().unwrap(), black.parse().unwrap(), white.parse().unwrap(), to_move)
+        .unwrap()
+}
+
+fn empty(size: &str) -> Position {
+    Position::new(size.parse().unwrap())
+}
+
+#[test]
+fn classic_puzzles_have_their_published_solutions() {
+    for (author, puzzle, answer) in [
+        ("Piet Hein", position("4", "a4 d1", "c2", Color::White), "b3"),
+        ("Claude Berge", position("5", "a5 b2 c3 e2 e3", "a1 b5 c4 d2 d3", Color::White), "b3"),
+        ("Eric Demer", position("5", "a2 e4", "b2 c3", Color::Black), "a3"),
+        ("Bert Enderton", position("7", "a6 c4 e5", "c3 c5 d4 f3", Color::Black), "b4"),
+    ] {
+        let solution = Solver::new().solve_all(&puzzle, &Budget::new());
+        assert_eq!(solution.winning_moves().to_string(), answer, "{author}");
+    }
+}
+
+#[test]
+fn the_winning_openings_of_4x4_are_the_short_diagonal() {
+    let solution = Solver::new().solve_all(&empty("4"), &Budget::new());
+    assert_eq!(solution.winning_moves().to_string(), "d1 c2 b3 a4");
+}
+
+#[test]
+fn the_player_with_the_shorter_way_wins_moving_second() {
+    for (size, winner) in [
+        ("4x5", Color::White),
+        ("1x19", Color::White),
+        ("2x19", Color::White),
+        ("19x3", Color::Black),
+    ] {
+        let position = empty(size).with_to_move(!winner);
+        assert_eq!(Solver::new().solve(&position, &Budget::new()).winner(), Some(winner), "{size}");
+    }
+}
+
+#[test]
+fn every_technique_changes_the_search() {
+    let nodes = |solver: Solver| {
+        let puzzles = [
+            empty("5"),
+            position("6", "c3 d5 f3", "b1 b5", Color::White),
+            position("7", "f2 f5", "d4 e4 f4", Color::Black),
+        ];
+        puzzles
+            .map(|puzzle| solver.solve_all(&puzzle, &Budget::new().with_nodes(400)).spent().nodes())
+    };
+    let solver = Solver::new().with_rules(hexvc::Rules::fast().with_reach(Some(2)));
+    let with_all = nodes(solver);
+    for &technique in Technique::ALL {
+        assert_ne!(nodes(solver.with(technique, false)), with_all, "{technique:?}");
+    }
+}
+
+#[test]
+fn a_hopeless_search_says_unknown() {
+    for (budget, stop) in [
+        (Budget::new().with_nodes(3), Stop::Nodes),
+        (Budget::new().with_time(Duration::from_millis(30)).with_memory(0), Stop::Time),
+    ] {
+        let solution = Solver::new().solve(&empty("19"), &budget);
+        assert_eq!(solution.verdict(), Verdict::Unknown(stop));
+        assert_eq!(solution.undecided_moves().len(), 361);
+    }
+}
+
+#[test]
+fn a_search_reports_progress_and_can_be_cancelled() {
+    let (cancel, memory) = (Cancel::new(), Arc::new(AtomicU64::new(0)));
+    let budget = Budget::new().with_cancel(cancel.clone()).with_progress({
+        let memory = Arc::clone(&memory);
+        move |progress| {
+            if progress.nodes() > 2 {
+                memory.store(progress.memory() as u64, Ordering::Relaxed);
+                cancel.cancel();
+            }
+        }
+    });
+    let search = std::thread::spawn(move || Solver::new().solve(&empty("11"), &budget));
+    assert_eq!(search.join().unwrap().stop(), Some(Stop::Cancelled));
+    assert!(memory.load(Ordering::Relaxed) > 0);
+}
