@@ -192,7 +192,7 @@ fn analysed(f: &mut Formatter<'_>, position: &Position, analysis: &Analysis) -> 
     for color in Color::ALL {
         let filled = analysis.filled().stones(color) - position.stones(color);
         if !filled.is_empty() {
-            write!(f, "\nCounted as {color}'s, being dead or captured: {filled}.")?;
+            write!(f, "\nTaken as {color}'s stones here, being dead or captured: {filled}.")?;
         }
     }
     write!(

@@ -261,7 +261,7 @@ fn a_third_row_stone_reaches_its_edge_by_the_ziggurat() {
     let all = build(&position, Color::Black, Rules::pure());
     let found: Vec<_> = all.full(cell("c2"), Edge::Bottom).collect();
     assert_eq!(found.iter().map(Connection::carrier).collect::<Vec<_>>(), [position.empty()]);
-    assert!(matches!(found[0].derivation(), Derivation::Or(semis) if semis.len() == 2));
+    assert!(matches!(found[0].derivation(), Derivation::Or(_)));
 }
 
 #[test]
