@@ -33,8 +33,8 @@ pub enum Technique {
     Symmetry,
     /// Order moves by the resistance evaluation. Needs `Connections`.
     Resistance,
-    /// Favour the reply that last won against the same move.
-    Replies,
+    /// Favour the cells on which the mover has lately won.
+    History,
 }
 
 impl Technique {
@@ -53,6 +53,6 @@ impl Technique {
         Technique::Reuse,
         Technique::Symmetry,
         Technique::Resistance,
-        Technique::Replies,
+        Technique::History,
     ];
 }

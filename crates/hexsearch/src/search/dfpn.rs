@@ -14,13 +14,16 @@ use hexboard::bits::Word;
 use hexvc::engine::{Kernel, Mustplay};
 
 use super::Search;
-use super::node::{Node, Numbers, Open, Ranked, Solved};
+use super::node::{Node, Numbers, Open, RANKED, Ranked, Solved};
 use super::step::Step;
 use crate::Technique;
 use crate::table::Key;
 
 /// One live move in this many is in focus, and one more.
 const FOCUS: usize = 5;
+/// Another comes into focus each time that the proof number grows by this much, so that an easy win
+/// with a poor rank cannot hide behind hard ones for long.
+const WIDEN: u64 = 16 * Numbers::UNIT;
 /// What a live move that is out of focus adds to the disproof number.
 const OUT_OF_FOCUS: u64 = Numbers::UNIT * 5 / 8;
 /// 1/ε.
@@ -80,7 +83,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
     pub(super) fn dfpn(&mut self, step: &Step<W>, limit: Numbers) -> Result<Node<W>, Stop> {
         let (key, nodes_before) = (step.to, self.nodes);
         // An entry made elsewhere in the tree may hold a win without its move.
-        let known = self.table.get(&key).copied().filter(|_| !step.needs_move);
+        let known = self.table.get(&key).copied().filter(|_| !step.at_root);
         let mut mustplay = match known {
             Some(node @ Node::Solved(_)) => return Ok(node),
             Some(Node::Open(open)) => open.mustplay,
@@ -114,7 +117,9 @@ impl<W: Word, K: Kernel> Search<W, K> {
         }
         if let Node::Solved(win) = &node {
             self.remember(&key, win);
-            self.ranker.note_win(step, win.best);
+            if let Some(cell) = win.best {
+                self.ranker.note_winning_move(key.mover, cell.into());
+            }
         }
         self.table.put(key, node, self.nodes - nodes_before);
         Ok(node)
@@ -139,7 +144,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
     ) -> Result<Option<Node<W>>, Stop> {
         let key = &step.to;
         loop {
-            match self.review(key, open.mustplay.region, base) {
+            match self.review(key, open, base) {
                 Review::Solved(cell, next, win) => {
                     let carrier = self.carrier_before(&next, &win);
                     if win.winner == key.mover {
@@ -168,9 +173,11 @@ impl<W: Word, K: Kernel> Search<W, K> {
     }
 
     /// Looks at the children in focus: the first few that are still live.
-    fn review(&mut self, key: &Key<W>, live: W, base: usize) -> Review<W> {
+    fn review(&mut self, key: &Key<W>, open: &Open<W>, base: usize) -> Review<W> {
+        let (live, widened) =
+            (open.mustplay.region, (open.numbers.proof / WIDEN).min(RANKED as u64));
         let count = self.children[base..].iter().filter(|child| live.has(child.cell)).count();
-        let focus = count.min(1 + count.div_ceil(FOCUS));
+        let focus = count.min(1 + count.div_ceil(FOCUS) + widened as usize);
         let mut best: Option<(usize, Step<W>, Numbers)> = None;
         let (mut rival, mut hardest, mut sum) =
             (u64::MAX, 0, (count - focus) as u64 * OUT_OF_FOCUS);
@@ -203,7 +210,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
     /// Plays a child's move the first time that it is needed, and asks the table about it.
     fn step_to(&mut self, key: &Key<W>, at: usize) -> Step<W> {
         self.children[at].step.unwrap_or_else(|| {
-            let step = self.play(key, Some(self.children[at].cell));
+            let step = self.play(key, W::bit(self.children[at].cell));
             let child = &mut self.children[at];
             child.step = Some(step);
             child.state = self.table.get(&step.to).map_or(child.state, |node| node.numbers());

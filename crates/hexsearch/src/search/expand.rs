@@ -37,7 +37,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
                 }
             }
         }
-        Ok(self.lost(key, &mustplay).unwrap_or_else(|| Node::Open(self.rank(step, mustplay))))
+        Ok(self.lost(key, &mustplay).unwrap_or_else(|| Node::Open(self.rank(key, mustplay))))
     }
 
     /// What one player's connections show.

@@ -61,7 +61,7 @@ impl<W: Word, K: Kernel> Networks<W, K> {
     ) -> Result<(), Stop> {
         let has_parent =
             self.slots[color as usize].iter().any(|slot| *slot.net.board() == step.from);
-        if self.incremental && step.last.is_some() && !has_parent {
+        if self.incremental && !step.at_root && !has_parent {
             self.build_one(step.from, color, Until::FixedPoint, meter)?;
         }
         self.build_one(step.to.board, color, until, meter)

@@ -4,7 +4,7 @@ use hexboard::Color;
 use hexvc::engine::Mustplay;
 
 /// The most moves that a node keeps in order. When those are refuted, the rest are ranked.
-pub(super) const RANKED: usize = 23;
+pub(super) const RANKED: usize = 39;
 
 /// Estimates of the work left to show that the mover wins, and that the mover loses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Ranked {
 pub(super) struct Solved<W> {
     pub winner: Color,
     pub carrier: W,
-    /// The mover's winning move. Where a move is needed, a win has none only if any move will do.
+    /// The mover's winning move. At the root, a win has none only if any move will do.
     pub best: Option<u16>,
 }
 

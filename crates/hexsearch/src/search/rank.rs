@@ -9,18 +9,22 @@ use hexvc::engine::{Circuit, Kernel, Mustplay};
 
 use super::Search;
 use super::node::{Numbers, Open, RANKED, Ranked};
-use super::step::Step;
 use crate::Technique;
+use crate::table::Key;
 
 /// How much more a cell's part in the mover's own circuit counts than its part in the opponent's.
 const OWN_WEIGHT: f32 = 1.5;
-/// How much more the reply that last won counts.
-const REPLY_WEIGHT: f32 = 1.5;
+/// How much the current through a wire counts beside the power that it dissipates.
+const CURRENT_WEIGHT: f32 = 0.25;
+/// How much more a cell counts if all of a player's recent wins were by playing there.
+const HISTORY_WEIGHT: f32 = 15.0;
+/// The latest win's share of the history.
+const RECENCY: f32 = 0.03;
 
 #[derive(Debug)]
 pub(super) struct Ranker<W> {
-    /// For each colour and each move of its opponent, the reply that last won.
-    replies: [Vec<Option<u16>>; 2],
+    /// For each colour, each cell's share of the recent winning moves.
+    history: [Vec<f32>; 2],
     circuit: Circuit,
     scores: Vec<f32>,
     dominated: Vec<W>,
@@ -30,7 +34,7 @@ pub(super) struct Ranker<W> {
 impl<W: Word> Ranker<W> {
     pub fn new(size: Size) -> Self {
         Ranker {
-            replies: Color::ALL.map(|_| vec![None; size.area()]),
+            history: Color::ALL.map(|_| vec![0.0; size.area()]),
             circuit: Circuit::default(),
             scores: vec![0.0; size.area() + 2],
             dominated: vec![W::EMPTY; size.area()],
@@ -38,10 +42,11 @@ impl<W: Word> Ranker<W> {
         }
     }
 
-    pub fn note_win(&mut self, step: &Step<W>, best: Option<u16>) {
-        if let (Some(last), Some(_)) = (step.last, best) {
-            self.replies[step.to.mover as usize][usize::from(last)] = best;
-        }
+    pub fn note_winning_move(&mut self, color: Color, cell: usize) {
+        // Subnormal numbers are slow, so a share fades to a floor and not towards zero.
+        let history = &mut self.history[color as usize];
+        history.iter_mut().for_each(|share| *share = (*share * (1.0 - RECENCY)).max(1e-9));
+        history[cell] += RECENCY;
     }
 
     fn sort(&mut self, cells: W) {
@@ -68,12 +73,11 @@ impl<W: Word> Ranker<W> {
 
 impl<W: Word, K: Kernel> Search<W, K> {
     /// Orders the moves of the position just expanded. At least one must not be vulnerable.
-    pub(super) fn rank(&mut self, step: &Step<W>, mustplay: Mustplay<W>) -> Open<W> {
-        let key = &step.to;
+    pub(super) fn rank(&mut self, key: &Key<W>, mustplay: Mustplay<W>) -> Open<W> {
         let mut cells = mustplay.region.minus(self.killers(key).victims());
         self.ranker.scores.fill(1e-9);
         if cells.count() > 1 {
-            self.score(step);
+            self.score(key.mover);
             if self.uses(Technique::DominatedCells) {
                 self.patterns.domination(
                     self.kernel,
@@ -95,26 +99,24 @@ impl<W: Word, K: Kernel> Search<W, K> {
         Open { numbers: Numbers::LEAF, mustplay, moves, len: order.len().min(RANKED) as u8 }
     }
 
-    /// Scores each cell by the power that its wires dissipate. That foretells winning moves better
-    /// than the current does, since it is high only where the current meets resistance.
-    fn score(&mut self, step: &Step<W>) {
-        let mover = step.to.mover;
+    /// Scores each cell by the current and the power in its wires, and by the wins made there lately.
+    fn score(&mut self, mover: Color) {
         if self.uses(Technique::Connections) && self.uses(Technique::Resistance) {
             let Ranker { circuit, scores, .. } = &mut self.ranker;
             for (color, weight) in [(mover, OWN_WEIGHT), (!mover, 1.0)] {
                 circuit.solve(self.kernel, self.patterns.grid(), self.networks.latest(color));
                 for ([x, y], conductance, volts) in circuit.wires() {
-                    let power = weight * conductance * volts * volts;
-                    scores[x] += power;
-                    scores[y] += power;
+                    let score = weight * conductance * volts * (volts + CURRENT_WEIGHT);
+                    scores[x] += score;
+                    scores[y] += score;
                 }
             }
         }
-        let last = step.last.filter(|_| self.uses(Technique::Replies));
-        if let Some(reply) =
-            last.and_then(|last| self.ranker.replies[mover as usize][usize::from(last)])
-        {
-            self.ranker.scores[usize::from(reply)] *= REPLY_WEIGHT;
+        if self.uses(Technique::History) {
+            let Ranker { scores, history, .. } = &mut self.ranker;
+            for (score, share) in scores.iter_mut().zip(&history[mover as usize]) {
+                *score *= 1.0 + HISTORY_WEIGHT * share;
+            }
         }
     }
 }

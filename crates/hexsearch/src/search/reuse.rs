@@ -75,7 +75,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
         let Key { board, mover } = step.to;
         for (winner, moving) in [(mover, true), (mover, false), (!mover, false)] {
             // The library keeps no moves.
-            if moving && step.needs_move {
+            if moving && step.at_root {
                 continue;
             }
             self.look_up(&board, winner, moving);

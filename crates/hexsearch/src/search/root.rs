@@ -60,14 +60,14 @@ impl<W: Word, K: Kernel> Search<W, K> {
     fn value_moves(&mut self, key: Key<W>, solution: &mut Solution) -> Result<(), Stop> {
         let mut cell = None;
         while !solution.undecided.is_empty() {
-            let index = cell.map(|cell| self.grid().index(cell));
-            let Solved { winner, carrier, .. } = self.solve(&self.play(&key, index))?;
+            let played = cell.map_or(W::EMPTY, |cell| W::bit(self.grid().index(cell)));
+            let Solved { winner, carrier, .. } = self.solve(&self.play(&key, played))?;
             if winner == key.mover {
                 solution.winning |= cell.map_or(solution.undecided, CellSet::from);
                 solution.undecided -= solution.winning;
             } else {
                 let mut mustplay = Mustplay::new(self.grid().pack(solution.undecided));
-                self.refute(&key, &mut mustplay, index.map_or(W::EMPTY, W::bit), carrier);
+                self.refute(&key, &mut mustplay, played, carrier);
                 solution.undecided = self.grid().unpack(mustplay.region);
             }
             cell = solution.undecided.first();

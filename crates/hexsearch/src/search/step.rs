@@ -21,29 +21,26 @@ pub(super) struct Step<W> {
     pub to: Key<W>,
     /// The empty cells that each player has played on or captured since.
     gained: Board<W>,
-    /// The opponent's last move, if the search made it.
-    pub last: Option<u16>,
-    /// Whether a win for the mover must come with a move.
-    pub needs_move: bool,
+    /// Whether it is still the given position's turn, so that a win must come with its move.
+    pub at_root: bool,
 }
 
 impl<W: Word, K: Kernel> Search<W, K> {
     /// A position with nothing before it.
     pub(super) fn begin(&self, key: Key<W>) -> Step<W> {
         let step = self.fill(key.board, !key.mover, W::EMPTY, key.mover);
-        Step { needs_move: true, ..step }
+        Step { at_root: true, ..step }
     }
 
-    /// The mover plays on a cell, or passes.
-    pub(super) fn play(&self, key: &Key<W>, cell: Option<usize>) -> Step<W> {
-        let step = self.fill(key.board, key.mover, cell.map_or(W::EMPTY, W::bit), !key.mover);
-        Step { last: cell.map(|cell| cell as u16), ..step }
+    /// The mover plays on a cell, or passes if the set is empty.
+    pub(super) fn play(&self, key: &Key<W>, cell: W) -> Step<W> {
+        self.fill(key.board, key.mover, cell, !key.mover)
     }
 
     /// The same turn goes on, with cells that a player has captured filled.
     pub(super) fn capture(&self, step: &Step<W>, color: Color, cells: W) -> Step<W> {
         let next = self.fill(step.to.board, color, cells, step.to.mover);
-        Step { last: step.last, needs_move: step.needs_move, ..next }
+        Step { at_root: step.at_root, ..next }
     }
 
     fn fill(&self, from: Board<W>, color: Color, cells: W, mover: Color) -> Step<W> {
@@ -58,7 +55,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
             kinds,
         );
         let to = Key { board: filled.board, mover };
-        Step { from, to, gained: filled.captured, last: None, needs_move: false }
+        Step { from, to, gained: filled.captured, at_root: false }
     }
 
     /// The carrier of a win after the step, in terms of the position before it.
