@@ -32,7 +32,7 @@ pub enum Command {
     },
     /// Show what virtual connections prove without search: a winner, or the mustplay region
     Vc {
-        /// Use Anshelevich's rules alone and without limits (slow beyond 5x5)
+        /// Use Anshelevich's rules alone and without limits (can be very slow)
         #[arg(long)]
         pure: bool,
         #[command(flatten)]

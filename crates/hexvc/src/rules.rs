@@ -20,7 +20,7 @@ pub enum OrRule {
 ///
 /// | preset | finds | cost |
 /// |---|---|---|
-/// | [`pure`](Self::pure) | all that Anshelevich's rules derive | exponential: give it a budget beyond 5x5 |
+/// | [`pure`](Self::pure) | all that Anshelevich's rules derive | grows exponentially: give it a budget |
 /// | [`fast`](Self::fast) | what pays for itself in a search | about a millisecond on 9x9 |
 /// | [`strong`](Self::strong) | more, for a single position | ten or more times that |
 ///

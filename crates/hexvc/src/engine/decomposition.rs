@@ -1,8 +1,10 @@
 //! Regions that two of a player's groups wall off from the rest of that player's board.
 //!
-//! A winning chain can enter such a region only from one of the two and leave it only by the other,
-//! so all that matters there is whether they get joined. If the owner has a full connection between
-//! them inside the region, they do. Its carrier is then as good as the owner's stones: captured.
+//! Follow a chain from one of the player's edges until it first touches either group. The cells that
+//! it can cover on the way are the *outside*. Any winning chain that leaves the outside touches one
+//! of the groups before and after, so if the groups are joined it has no need to leave. Suppose that
+//! they have a full connection with no cell outside. The owner can then always join them without
+//! using the outside, and more stones within could add nothing: the carrier is captured.
 
 use hexboard::bits::{Grid, Word};
 
@@ -31,8 +33,9 @@ impl<W: Word> Network<W> {
                     for (node, edge) in (area..).zip(edges) {
                         other_edges |= if ends.contains(&node) { W::EMPTY } else { edge };
                     }
-                    let outside =
-                        grid.flood(other_edges, (stones | empty).minus(grid.flood(walls, stones)));
+                    let beside_walls = grid.grow(grid.flood(walls, stones)) | walls;
+                    let approach = grid.flood(other_edges, (stones | empty).minus(beside_walls));
+                    let outside = grid.grow(approach) | other_edges;
                     for &carrier in &self.carriers[pair.fulls().all()] {
                         if !carrier.meets(outside) {
                             return carrier;
