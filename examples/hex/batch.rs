@@ -137,6 +137,9 @@ impl Queue {
             self.broken = bytes.last() != Some(&b'\n') && self.reader.skip_until(b'\n').is_err();
             bail!("the line is longer than the limit of 64 KiB");
         }
+        if bytes.trim_ascii().contains(&b'\r') {
+            bail!("lines end in CR alone: save the batch with LF or CRLF");
+        }
         Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
     }
 

@@ -61,9 +61,11 @@ fn every_technique_changes_the_search() {
             .map(|puzzle| solver.solve_all(&puzzle, &Budget::new().with_nodes(400)).spent().nodes())
     };
     let solver = Solver::new().with_rules(hexvc::Rules::fast().with_reach(Some(2)));
-    let with_all = nodes(solver);
+    // Threats and carriers rule out most vulnerable moves by themselves.
+    let plainer = solver.with(Technique::Mustplay, false).with(Technique::Carriers, false);
     for &technique in Technique::ALL {
-        assert_ne!(nodes(solver.with(technique, false)), with_all, "{technique:?}");
+        let base = if technique == Technique::VulnerableCells { plainer } else { solver };
+        assert_ne!(nodes(base.with(technique, false)), nodes(base), "{technique:?}");
     }
 }
 

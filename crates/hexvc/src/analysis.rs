@@ -5,8 +5,8 @@ use hexboard::bits::{Board, Grid, U384, Word};
 use hexboard::{Cell, CellSet, Color, Position};
 
 use crate::engine::inferior::{FillIn, Filled, Killers, Patterns};
-use crate::engine::{Mustplay, Portable};
-use crate::{Connection, Connections, Resistance, Rules};
+use crate::engine::{Kind, Mustplay, Portable};
+use crate::{Connection, Connections, End, Resistance, Rules};
 
 /// Both players' connections, the mustplay region, and the winner if no search is needed.
 ///
@@ -43,43 +43,31 @@ impl Analysis {
         let restore =
             |color: Color, carrier: U384| shrink(&given, color, carrier | filled.captured[color]);
         let [own, other] = [mover, !mover].map(|color| &connections[color as usize]);
-        let carriers = |found: Vec<Connection<'_>>| -> Vec<U384> {
-            found.iter().map(|connection| grid.pack(connection.carrier())).collect()
-        };
-        let (fulls, threats) = (carriers(across(other, true)), carriers(across(other, false)));
+        let pack = |connection: &Connection<'_>| grid.pack(connection.carrier());
 
+        // Vulnerable cells belong to the filled position, and the answer to the given one.
+        let (mut given_threats, mut filled_threats) = (Vec::new(), Vec::new());
+        for threat in across(other, Kind::Semi).iter().map(pack) {
+            given_threats.push(restore(!mover, threat));
+            filled_threats.push(shrink(&filled.board, !mover, threat));
+        }
         let mut mustplay = Mustplay::new(given.empty(grid));
-        mustplay
-            .narrow_all(&threats.iter().map(|&threat| restore(!mover, threat)).collect::<Vec<_>>());
-        let mut in_filled = Mustplay::new(filled.board.empty(grid));
-        in_filled.narrow_all(
-            &threats
-                .iter()
-                .map(|&threat| shrink(&filled.board, !mover, threat))
-                .collect::<Vec<_>>(),
-        );
-        let killers = if rules.fill_in {
-            patterns.killers(&filled.board, !mover)
-        } else {
-            Killers::default()
-        };
+        mustplay.narrow_all(&given_threats);
+        let mut when_filled = Mustplay::new(filled.board.empty(grid));
+        when_filled.narrow_all(&filled_threats);
+        let killers = rules.fill_in.then(|| patterns.killers(&filled.board, !mover));
 
-        let win = across(own, true).into_iter().chain(across(own, false)).next();
-        let (winner, winning_move, carrier) = if let Some(win) = win {
-            // With a full connection, any move keeps the win.
-            let cell = win.key().or(win.carrier().first()).or(position.empty().first());
-            (
-                Some(mover),
-                cell.filter(|_| position.winner().is_none()),
-                Some(grid.pack(win.carrier())),
-            )
-        } else {
-            let carrier = fulls.first().copied().or(in_filled.refuted(grid, &killers));
-            let carrier = carrier.or(mustplay.refuted(grid, &Killers::default()));
-            (carrier.map(|_| !mover), None, carrier)
-        };
-        let carrier =
-            winner.zip(carrier).map_or(U384::EMPTY, |(color, carrier)| restore(color, carrier));
+        let win = [Kind::Full, Kind::Semi].into_iter().flat_map(|kind| across(own, kind)).next();
+        let loss = (across(other, Kind::Full).first().map(pack))
+            .or(when_filled.refuted(grid, &killers.unwrap_or_default()))
+            .or(mustplay.refuted(grid, &Killers::default()));
+        let decided = win.map(|win| (mover, pack(&win))).or(loss.map(|loss| (!mover, loss)));
+        let winner = decided.map(|(winner, _)| winner);
+        let carrier = decided.map_or(U384::EMPTY, |(winner, carrier)| restore(winner, carrier));
+        // With a full connection, any move keeps the win.
+        let winning_move = win
+            .filter(|_| position.winner().is_none())
+            .and_then(|win| win.key().or(win.carrier().first()).or(position.empty().first()));
         let over = winner == Some(!mover) || position.winner().is_some();
         let mustplay = if over { CellSet::EMPTY } else { grid.unpack(mustplay.region) };
         Ok(Analysis { winner, winning_move, carrier: grid.unpack(carrier), mustplay, connections })
@@ -108,7 +96,7 @@ impl Analysis {
 
     /// The opponent's semi-connections between the edges, smallest first.
     pub fn threats(&self) -> impl Iterator<Item = Connection<'_>> {
-        across(self.connections(!self.filled().to_move()), false).into_iter()
+        across(self.connections(!self.filled().to_move()), Kind::Semi).into_iter()
     }
 
     /// The position after fill-in.
@@ -128,9 +116,8 @@ impl Analysis {
 }
 
 /// The full or the semi-connections between a player's edges.
-fn across(connections: &Connections, full: bool) -> Vec<Connection<'_>> {
-    let [near, far] = connections.color().edges();
-    if full { connections.full(near, far).collect() } else { connections.semi(near, far).collect() }
+fn across(connections: &Connections, kind: Kind) -> Vec<Connection<'_>> {
+    connections.between(kind, connections.color().edges().map(End::Edge))
 }
 
 /// Fill-in and connections feed each other: a connection that is walled in captures its carrier.
@@ -147,7 +134,7 @@ fn fill_and_connect(
     let position = filled.board.position(grid, mover);
     let mut connect = |color| Connections::metered(&position, color, rules, memory, &mut meter);
     let mut connections = [connect(Color::Black)?, connect(Color::White)?];
-    while rules.fill_in && connections.iter().all(|each| across(each, true).is_empty()) {
+    while rules.fill_in && connections.iter().all(|each| across(each, Kind::Full).is_empty()) {
         let mut walled = connections.iter().map(|each| (each.color(), each.backend.walled_in()));
         let Some((color, cells)) = walled.find(|(_, cells)| !cells.is_empty()) else { break };
         filled = patterns.fill_in(Portable, filled.capture(color, grid.pack(cells)), color, kinds);

@@ -142,7 +142,7 @@ impl Connections {
         }
     }
 
-    fn between(&self, kind: Kind, ends: [End; 2]) -> Vec<Connection<'_>> {
+    pub(crate) fn between(&self, kind: Kind, ends: [End; 2]) -> Vec<Connection<'_>> {
         let [x, y] = ends.map(|end| self.resolve(end));
         let list = self.backend.lists(kind).into_iter().find(|(nodes, _)| {
             let found = nodes.map(|node| self.resolve(self.backend.end(node)));
