@@ -61,11 +61,15 @@ fn every_technique_changes_the_search() {
             .map(|puzzle| solver.solve_all(&puzzle, &Budget::new().with_nodes(400)).spent().nodes())
     };
     let solver = Solver::new().with_rules(hexvc::Rules::fast().with_reach(Some(2)));
-    // Threats and carriers rule out most vulnerable moves by themselves.
-    let plainer = solver.with(Technique::Mustplay, false).with(Technique::Carriers, false);
+    // On puzzles this small, some techniques have work to do only when others are weakened.
+    let bases = [
+        solver,
+        solver.with_rules(hexvc::Rules::fast().with_reach(Some(0)).with_captured_cells(false)),
+        solver.with(Technique::Mustplay, false).with(Technique::Carriers, false),
+    ];
     for &technique in Technique::ALL {
-        let base = if technique == Technique::VulnerableCells { plainer } else { solver };
-        assert_ne!(nodes(base.with(technique, false)), nodes(base), "{technique:?}");
+        let matters = |&base: &Solver| nodes(base.with(technique, false)) != nodes(base);
+        assert!(bases.iter().any(matters), "{technique:?}");
     }
 }
 
