@@ -51,24 +51,27 @@ fn the_player_with_the_shorter_way_wins_moving_second() {
 
 #[test]
 fn every_technique_changes_the_search() {
-    let nodes = |solver: Solver| {
+    let trace = |solver: Solver| {
         let puzzles = [
+            empty("3"),
             empty("5"),
             position("6", "c3 d5 f3", "b1 b5", Color::White),
             position("7", "f2 f5", "d4 e4 f4", Color::Black),
         ];
-        puzzles
-            .map(|puzzle| solver.solve_all(&puzzle, &Budget::new().with_nodes(400)).spent().nodes())
+        puzzles.map(|puzzle| {
+            let solution = solver.solve_all(&puzzle, &Budget::new().with_nodes(400));
+            (solution.spent().nodes(), solution.carrier())
+        })
     };
     let solver = Solver::new().with_rules(hexvc::Rules::fast().with_reach(Some(2)));
     // On puzzles this small, some techniques have work to do only when others are weakened.
     let bases = [
         solver,
-        solver.with_rules(hexvc::Rules::fast().with_reach(Some(0)).with_captured_cells(false)),
         solver.with(Technique::Mustplay, false).with(Technique::Carriers, false),
+        solver.with(Technique::Connections, false).with(Technique::CapturedCells, false),
     ];
     for &technique in Technique::ALL {
-        let matters = |&base: &Solver| nodes(base.with(technique, false)) != nodes(base);
+        let matters = |&base: &Solver| trace(base.with(technique, false)) != trace(base);
         assert!(bases.iter().any(matters), "{technique:?}");
     }
 }

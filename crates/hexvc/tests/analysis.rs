@@ -5,7 +5,10 @@ mod common;
 use common::{config, positions};
 use gamecore::Budget;
 use gamecore::reference::{minimax, winning_moves};
+use hexboard::bits::{Board, Grid};
 use hexboard::{Cell, CellSet, Color, Position, Symmetry};
+use hexvc::engine::Portable;
+use hexvc::engine::inferior::Patterns;
 use hexvc::{Analysis, InferiorCells, Rules, dead_patterns};
 use proptest::prelude::*;
 
@@ -99,6 +102,17 @@ proptest! {
     }
 
     #[test]
+    fn a_win_survives_being_cut_down(position in positions(2..=6, 4..=12)) {
+        let patterns = Patterns::<u64>::new(Grid::new(position.size()));
+        let (grid, color) = (patterns.grid(), winner(&position));
+        let board = Board::new(grid, &position);
+        let carrier = patterns.shrink(Portable, &board, color, board.empty(grid));
+        let stones = patterns.support(Portable, &board, color, carrier);
+        let conceded = Board::default().with(color, stones).with(!color, grid.all() & !stones & !carrier);
+        prop_assert_eq!(winner(&conceded.position(grid, position.to_move())), color);
+    }
+
+    #[test]
     fn an_analysis_agrees_with_minimax(position in positions(1..=6, 0..=12)) {
         let (truth, winning) = (winner(&position), wins(&position));
         let weak = Rules::fast().with_reach(Some(0)).with_captured_cells(false);
@@ -125,6 +139,17 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_connection_walled_in_by_its_ends_is_filled() {
+    // The ziggurat below c5 has only White's stones around it. No ring pattern captures it.
+    let rows = "...... / ...... / ...... / OOXOOO / OOX.OO / O...OO / ....OO / White to move";
+    let position: Position = rows.parse().unwrap();
+    let ziggurat: CellSet = "d5 b6 c6 d6 a7 b7 c7 d7".parse().unwrap();
+    assert!(ziggurat.is_subset(InferiorCells::new(&position).filled().empty()));
+    let analysis = analyse(&position, Rules::fast());
+    assert!(ziggurat.is_subset(analysis.filled().stones(Color::Black)));
 }
 
 #[test]
