@@ -60,24 +60,23 @@ fn connections(criterion: &mut Criterion) {
     }
 }
 
-/// Four games on each board, each solved a fixed number of moves before the calculus decides it.
+/// Four games on each board, each at its last position that takes at least 100 nodes. The limit on
+/// nodes keeps one very hard position from taking over the benchmark.
 fn solving(criterion: &mut Criterion) {
+    let solve = |position: &Position, nodes| {
+        Solver::new().solve(position, &Budget::new().with_nodes(nodes))
+    };
     let mut group = criterion.benchmark_group("solve");
     group
         .sample_size(10)
         .sampling_mode(SamplingMode::Flat)
-        .measurement_time(Duration::from_secs(10));
+        .measurement_time(Duration::from_secs(5));
     for side in [7, 9, 11] {
-        let lines = (1..=4).map(|seed| game(side, seed));
-        let positions: Vec<Position> =
-            lines.map(|line| line[line.len().saturating_sub(5)]).collect();
+        let hard = |position: &&Position| solve(position, 100).stop().is_some();
+        let pick = |seed| game(side, seed).iter().rfind(hard).copied();
+        let positions: Vec<Position> = (1..).filter_map(pick).take(4).collect();
         group.bench_function(side.to_string(), |bench| {
-            bench.iter(|| {
-                positions
-                    .iter()
-                    .map(|each| Solver::new().solve(each, &Budget::new()))
-                    .collect::<Vec<_>>()
-            });
+            bench.iter(|| positions.iter().map(|each| solve(each, 1000)).collect::<Vec<_>>());
         });
     }
     group.finish();

@@ -10,8 +10,8 @@ use crate::{Solution, Technique};
 
 /// The settings of an exact search. It holds no results, so one solver can serve many threads.
 ///
-/// A search runs on the calling thread and is repeatable. It looks at its [`Budget`] every few
-/// milliseconds at most. It takes memory as it needs it, up to the budget's ceiling and a fixed
+/// A search runs on the calling thread and is repeatable. It stops within a tenth of a second of
+/// its [`Budget`]'s end. It takes memory as it needs it, up to the budget's ceiling and a fixed
 /// 16 MiB or less; at the ceiling it forgets its cheapest results, and goes on more slowly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Solver {

@@ -21,8 +21,8 @@ pub enum OrRule {
 /// | preset | finds | cost |
 /// |---|---|---|
 /// | [`pure`](Self::pure) | all that Anshelevich's rules derive | grows exponentially: give it a budget |
-/// | [`fast`](Self::fast) | what pays for itself in a search | about a millisecond on 9x9 |
-/// | [`strong`](Self::strong) | more, for a single position | ten or more times that |
+/// | [`fast`](Self::fast) | what pays for itself in a search | milliseconds on 11x11 |
+/// | [`strong`](Self::strong) | more, for a single position | five to fifteen times that |
 ///
 /// The limits of `fast` and `strong` may be retuned in any release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
