@@ -148,10 +148,17 @@ impl Learner {
         add_scaled(&mut gradient[blocks::ROWS][rows::BIAS + 1 + layer], 1.0, &bias[0]);
         add_outer(kernel, &mut gradient[first], &self.pass.cells[layer], &self.sums);
         add_product(kernel, &mut self.cells, &self.sums, &back[first]);
-        for (relation, heard) in self.pass.heard[layer].iter().enumerate() {
-            add_outer(kernel, &mut gradient[first + 1 + relation], heard, &self.sums);
-            graph.spread(relation, &self.sums, &mut self.heard);
-            add_product(kernel, &mut self.cells, &self.heard, &back[first + 1 + relation]);
+        add_outer(kernel, &mut gradient[first + 1], &self.pass.heard[layer], &self.sums);
+        graph.spread(&self.sums, &mut self.heard);
+        add_product(kernel, &mut self.cells, &self.heard, &back[first + 1]);
+        for (side, pooled) in self.pass.pooled[layer].iter().enumerate() {
+            graph.pool(side, &self.sums, &mut self.heard);
+            graph.tell(kernel, side, &self.heard, &back[first + 2 + side], &mut self.cells);
+            // A group's message reaches each cell around it, so its derivative is their sum.
+            for (mean, &cells) in self.heard.iter_mut().zip(graph.rims(side)) {
+                *mean = mean.map(|slope| slope * f32::from(cells));
+            }
+            add_outer(kernel, &mut gradient[first + 2 + side], pooled, &self.heard);
         }
         let (mut mean, last) = ([[0.0; WIDTH]], first + 1 + RELATIONS);
         add_outer(kernel, &mut gradient[last], &[self.pass.means[layer]], &bias);

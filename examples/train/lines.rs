@@ -1,6 +1,6 @@
 //! Examples as lines of text, which pass from one step of the training to the next.
 //!
-//! A line has the side of the board, a character for each cell, the mover, `won` or `lost`, the
+//! A line has the size of the board, a character for each cell, the mover, `won` or `lost`, the
 //! nodes, and then each move with its nodes.
 
 use std::io::{self, Write};
@@ -18,17 +18,17 @@ pub fn write(example: &Example, out: &mut impl Write) -> io::Result<()> {
     let size = position.size();
     let cells: String = size.cells().iter().map(|cell| letter(position.stone_at(cell))).collect();
     let result = if *won { "won" } else { "lost" };
-    write!(out, "{} {cells} {} {result} {nodes}", size.cols(), position.to_move())?;
+    write!(out, "{size} {cells} {} {result} {nodes}", position.to_move())?;
     moves.iter().try_for_each(|(cell, nodes)| write!(out, " {cell} {nodes}"))?;
     writeln!(out)
 }
 
 pub fn read(line: &str) -> Result<Example> {
     let words: Vec<_> = line.split(' ').collect();
-    let [side, cells, mover, result @ ("won" | "lost"), nodes, moves @ ..] = &words[..] else {
+    let [size, cells, mover, result @ ("won" | "lost"), nodes, moves @ ..] = &words[..] else {
         bail!("this is not an example");
     };
-    let size = Size::new(side.parse()?, side.parse()?)?;
+    let size: Size = size.parse()?;
     let drawn = cells.len() == size.area() && cells.chars().all(|mark| "XO.".contains(mark));
     ensure!(drawn, "the board is not one of {size}");
     let [black, white] = Color::ALL.map(|color| {

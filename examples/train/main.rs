@@ -6,6 +6,7 @@ mod fit;
 mod gradient;
 mod lines;
 mod solve;
+mod start;
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ use clap::Parser;
 use hexsearch::model::{Block, blocks, decode};
 use hexsearch::{Solver, Technique};
 use hexvc::engine::{Platform, Portable};
+
+use crate::start::Start;
 
 /// Trains the model that steers the Hex search.
 #[derive(Parser)]
@@ -31,6 +34,9 @@ enum Command {
         /// Steer by resistance alone, as there is no model yet.
         #[arg(long)]
         untrained: bool,
+        /// Start from boards like those of edge templates, and not from empty ones.
+        #[arg(long)]
+        templates: bool,
     },
     /// Fits weights to files of examples.
     Fit {
@@ -51,11 +57,13 @@ enum Command {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Solve { first, games, nodes, untrained } => {
+        Command::Solve { first, games, nodes, untrained, templates } => {
             let solver = Solver::new().with(Technique::Policy, !untrained);
             let mut out = BufWriter::new(std::io::stdout().lock());
             for seed in first..first.saturating_add(games) {
-                solve::game(&solver, seed, nodes, &mut out)?;
+                let random = &mut fastrand::Rng::with_seed(seed);
+                let start = if templates { Start::template(random) } else { Start::empty(random) };
+                solve::game(&solver, start?, random, nodes, &mut out)?;
                 out.flush()?;
                 eprintln!("game {seed}");
             }

@@ -5,11 +5,15 @@ use hexsearch::model::{Block, Example, WIDTH, blocks};
 use hexvc::engine::Portable;
 
 use crate::gradient::{Learner, Sample, transposed};
+use crate::start::Start;
 use crate::{fit, lines, solve};
 
 fn text() -> String {
     let mut text = Vec::new();
-    (0..3).for_each(|seed| solve::game(&Solver::new(), seed, 60, &mut text).unwrap());
+    let random = &mut fastrand::Rng::with_seed(0);
+    for start in [Start::empty, Start::empty, Start::template] {
+        solve::game(&Solver::new(), start(random).unwrap(), random, 60, &mut text).unwrap();
+    }
     String::from_utf8(text).unwrap()
 }
 

@@ -54,7 +54,7 @@ pub fn turn(features: &mut Row) {
 #[derive(Debug)]
 pub(crate) struct Features {
     pub graph: Graph,
-    circuit: Circuit,
+    pub circuit: Circuit,
     /// The row of each empty cell.
     rows: Vec<u16>,
 }
@@ -89,7 +89,7 @@ impl Features {
         let region = nets[1].between_edges(Kind::Semi).iter().fold(empty, |all, &semi| all & semi);
         self.graph.region.clear();
         self.graph.region.extend(region.ones().map(|cell| self.rows[cell]));
-        self.graph.lists[0].clear();
+        self.graph.neighbours.clear();
         for (side, color) in [mover, !mover].into_iter().enumerate() {
             let conductance = self.circuit.solve(kernel, grid, nets[side]);
             let mut shared = [0.0; WIDTH];
@@ -196,7 +196,7 @@ impl Features {
             if side == 0 {
                 features[CHOICE] = f32::from(region.has(cell));
                 let neighbours = (around & empty).minus(W::bit(cell));
-                self.graph.lists[0].push(neighbours.ones().map(|cell| self.rows[cell]));
+                self.graph.neighbours.push(neighbours.ones().map(|cell| self.rows[cell]));
             } else {
                 features[CHOICE] = (around & empty).count() as f32 / 3.0 - 1.5;
             }
@@ -213,7 +213,7 @@ impl Features {
         mut stones: W,
         empty: W,
     ) {
-        let lists = &mut self.graph.lists[1 + side];
+        let lists = &mut self.graph.groups[side];
         lists.clear();
         let mut edges = color.edges().into_iter().map(|edge| grid.edge(edge));
         while let Some(seeds) = edges.next().or_else(|| stones.ones().next().map(W::bit)) {

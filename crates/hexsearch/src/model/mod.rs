@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use hexvc::engine::Kernel;
 
-pub use crate::search::harvest::{Describer, Example, examples};
+pub use crate::search::harvest::{Describer, Example, Guesses, examples};
 pub(crate) use features::Features;
 pub use features::turn;
 pub use graph::{Graph, RELATIONS};
@@ -79,8 +79,10 @@ pub fn decode(bytes: &[u8]) -> Vec<Block> {
 pub struct Pass {
     /// The cells' rows before each layer, and after the last.
     pub cells: [Vec<Row>; LAYERS + 1],
-    /// What each layer hears through each relation.
-    pub heard: [[Vec<Row>; RELATIONS]; LAYERS],
+    /// What each cell hears of its neighbours in each layer.
+    pub heard: [Vec<Row>; LAYERS],
+    /// The mean of the rows around each group of the mover and of the opponent, in each layer.
+    pub pooled: [[Vec<Row>; 2]; LAYERS],
     /// The mean of the cells' rows at each stage.
     pub means: [Row; LAYERS + 1],
     /// The last stage's mean over the mustplay region.
@@ -132,9 +134,11 @@ impl Pass {
         after.clear();
         after.resize(before.len(), bias[0]);
         add_product(kernel, after, before, &maps[0]);
-        for (relation, heard) in self.heard[layer].iter_mut().enumerate() {
-            graph.spread(relation, before, heard);
-            add_product(kernel, after, heard, &maps[1 + relation]);
+        graph.spread(before, &mut self.heard[layer]);
+        add_product(kernel, after, &self.heard[layer], &maps[1]);
+        for (side, pooled) in self.pooled[layer].iter_mut().enumerate() {
+            graph.pool(side, before, pooled);
+            graph.tell(kernel, side, pooled, &maps[2 + side], after);
         }
         for (after, before) in after.as_flattened_mut().iter_mut().zip(before.as_flattened()) {
             *after = before + after.max(0.0);

@@ -28,6 +28,16 @@ pub struct Example {
     pub moves: Vec<(Cell, u32)>,
 }
 
+/// What the model makes of a position.
+#[derive(Clone, Debug, Default)]
+pub struct Guesses {
+    /// The moves that the search would try, each with how many times worse than the best it looks,
+    /// as a logarithm. There are none if the position is decided.
+    pub moves: Vec<(Cell, f32)>,
+    /// The logarithm of the odds that the mover wins, or zero if the model was not asked.
+    pub lead: f32,
+}
+
 /// Searches a position, and returns the examples whose count of nodes is `wanted`. Says
 /// too whether the position itself was solved.
 pub fn examples(
@@ -48,7 +58,7 @@ pub struct Describer(Box<dyn Describe>);
 
 trait Describe {
     fn graph(&mut self, position: &Position) -> Option<(Graph, CellSet)>;
-    fn guesses(&mut self, position: &Position) -> Vec<(Cell, f32)>;
+    fn guesses(&mut self, position: &Position) -> Guesses;
 }
 
 impl Describer {
@@ -65,9 +75,8 @@ impl Describer {
         self.0.graph(position)
     }
 
-    /// The moves that the search would try, each with how many times worse than the best it looks,
-    /// as a logarithm. There are none if the position is decided.
-    pub fn guesses(&mut self, position: &Position) -> Vec<(Cell, f32)> {
+    /// The first look that the search would take at a position.
+    pub fn guesses(&mut self, position: &Position) -> Guesses {
         self.0.guesses(position)
     }
 }
@@ -109,27 +118,30 @@ impl<W: Word, K: Kernel> Search<W, K> {
 }
 
 impl<W: Word, K: Kernel> Describe for Search<W, K> {
-    fn guesses(&mut self, position: &Position) -> Vec<(Cell, f32)> {
+    fn guesses(&mut self, position: &Position) -> Guesses {
         let mut step = self.begin(self.key(position));
         loop {
             match self.expand(&step, Threats::none(step.to.board.empty(self.grid()))) {
                 Ok(Node::Reduced { walled, .. }) => step = self.capture(&step, walled),
                 Ok(Node::Open(open)) => {
                     let guess = |mv: &Ranked| (self.grid().cell(mv.cell()), mv.doubt());
-                    return open.moves().iter().map(guess).collect();
+                    let lead = open.estimate.map_or(0.0, |_| self.ranker.pass.outlook[0]);
+                    return Guesses { moves: open.moves().iter().map(guess).collect(), lead };
                 }
-                _ => return Vec::new(),
+                _ => return Guesses::default(),
             }
         }
     }
 
     fn graph(&mut self, position: &Position) -> Option<(Graph, CellSet)> {
         let step = self.begin(self.key(position));
+        if step.from != step.to.board {
+            return None;
+        }
         let none = Threats::none(step.to.board.empty(self.grid()));
         let Node::Open(open) = self.expand(&step, none).ok()? else { return None };
         self.describe(step.to.mover);
         let moves = open.threats.region().minus(self.killers(&step.to).victims());
-        (step.from == step.to.board)
-            .then(|| (self.ranker.features.graph.clone(), self.grid().unpack(moves)))
+        Some((self.ranker.features.graph.clone(), self.grid().unpack(moves)))
     }
 }

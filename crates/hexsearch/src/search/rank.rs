@@ -5,7 +5,7 @@
 
 use hexboard::bits::Word;
 use hexboard::{Color, Size};
-use hexvc::engine::{Circuit, Kernel};
+use hexvc::engine::Kernel;
 
 use super::Search;
 use super::estimate::Estimate;
@@ -25,8 +25,7 @@ const SHARPNESS: f32 = 3.3;
 #[derive(Debug)]
 pub(super) struct Ranker<W> {
     pub features: Features,
-    pass: Pass,
-    circuit: Circuit,
+    pub pass: Pass,
     /// The logarithm of each move's likelihood, give or take a constant.
     scores: Vec<f32>,
     dominated: Vec<W>,
@@ -38,7 +37,6 @@ impl<W: Word> Ranker<W> {
         Ranker {
             features: Features::new(size),
             pass: Pass::default(),
-            circuit: Circuit::default(),
             scores: vec![0.0; size.area() + 2],
             dominated: vec![W::EMPTY; size.area()],
             order: Vec::new(),
@@ -121,7 +119,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
 
     /// Scores the cells by the current and the power in their wires.
     fn score_by_circuits(&mut self, mover: Color, cells: W) {
-        let Ranker { circuit, scores, .. } = &mut self.ranker;
+        let Ranker { features: Features { circuit, .. }, scores, .. } = &mut self.ranker;
         for (color, weight) in [(mover, OWN_WEIGHT), (!mover, 1.0)] {
             circuit.solve(self.kernel, self.patterns.grid(), self.networks.latest(color));
             for ([x, y], conductance, volts) in circuit.wires() {
