@@ -39,7 +39,7 @@ fn one_budget_covers_all_the_searches_of_a_call() {
 
 #[test]
 fn every_method_stops_on_time_and_when_cancelled() {
-    let (size, stones) = (Size::new(13, 13).unwrap(), cells("c3 k3 g11"));
+    let (size, stones) = (Size::new(13, 13).unwrap(), cells("f6 h5 g7 e8"));
     let vast = Template::interior(size, stones, size.cells() - stones, stones).unwrap();
     for template in [vast, named("Vb")] {
         let (start, budget) = (Instant::now(), Budget::new().with_time(Duration::from_millis(30)));

@@ -103,7 +103,7 @@ impl Rules {
     }
 
     /// Connects two empty cells only if they are at most this many steps apart, and by the AND rule
-    /// only with at most four times as many cells. Groups and edges reach any distance.
+    /// only with a carrier that is small for that distance. Groups and edges reach any distance.
     #[must_use]
     pub fn with_reach(self, reach: Option<usize>) -> Rules {
         Rules { reach, ..self }

@@ -144,7 +144,8 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         let (at_x, at_y, at_z) = (self.nodes[x], self.nodes[y], self.nodes[z]);
         let captured = at_x.captures | at_y.captures | at_z.captures;
         let gives_full = half.kind == Kind::Full && at_z.cell.is_empty();
-        let span = if !at_x.cell.is_empty() & !at_y.cell.is_empty() { self.span } else { u32::MAX };
+        let between_cells = !at_x.cell.is_empty() & !at_y.cell.is_empty();
+        let span = if between_cells { self.spans[usize::from(!gives_full)] } else { u32::MAX };
 
         // What holds for the cells common to a list holds for all of it.
         let common = self.net.pairs[self.pair(z, y)].fulls().common;

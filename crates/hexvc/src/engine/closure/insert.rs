@@ -15,9 +15,6 @@ use super::Builder;
 use crate::engine::network::{NO_PAIR, Pair, intersection};
 use crate::engine::{Kernel, Kind, Lemma, Node, Step};
 
-/// When a list of semi-connections is long, by how many of its ends are empty cells.
-const LONG: [u32; 3] = [256, 32, 16];
-
 impl<W: Word, K: Kernel> Builder<W, K> {
     /// Adds a full connection unless it is dropped, and returns its place in the arena.
     #[inline(always)]
@@ -57,7 +54,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         {
             return None;
         }
-        let long = LONG[usize::from(self.is_cell(x)) + usize::from(self.is_cell(y))];
+        let long = self.long(x, y);
         let surplus = self.rules.short_lists && semis.len >= long && semis.common.within(carrier);
         if !self.net.remove_supersets(kernel, pair, Kind::Semi, carrier) && surplus {
             return None;
@@ -67,6 +64,16 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         }
         self.enqueue(pair, Kind::Semi);
         Some(self.net.push(pair, Kind::Semi, carrier))
+    }
+
+    /// The length from which a pair's list of semi-connections is long.
+    #[inline(always)]
+    fn long(&self, x: Node, y: Node) -> u32 {
+        match (self.is_cell(x), self.is_cell(y)) {
+            (true, true) => 24,
+            (true, false) | (false, true) if x.max(y) < self.area => 32,
+            _ => 256,
+        }
     }
 
     /// For an empty cell and an edge, the cells near the former; for any other pair, nothing.

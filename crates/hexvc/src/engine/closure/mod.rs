@@ -44,8 +44,8 @@ pub struct Builder<W, K> {
     patterns: Patterns<W>,
     rules: Rules,
     vicinities: Vec<Vicinity<W>>,
-    /// The most cells that the AND rule may use to connect two empty cells.
-    span: u32,
+    /// The most cells that the AND rule may use to connect two empty cells, fully and by a semi.
+    spans: [u32; 2],
     /// The number of the first edge's node.
     area: usize,
     log: Option<Log<W>>,
@@ -102,7 +102,9 @@ impl<W: Word, K: Kernel> Builder<W, K> {
             vicinities: (0..size.area()).map(vicinity).collect(),
             patterns: Patterns::new(grid),
             rules,
-            span: rules.reach.map_or(u32::MAX, |reach| 4 * reach.min(size.area()) as u32),
+            spans: rules.reach.map_or([u32::MAX; 2], |reach| {
+                [1, 7].map(|times| times * reach.min(size.area()) as u32)
+            }),
             area: size.area(),
             log: log.then(Log::default),
             memory: MAX_MEMORY,

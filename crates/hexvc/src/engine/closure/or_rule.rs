@@ -24,6 +24,25 @@ pub(super) struct Scratch<W> {
     chosen: Vec<usize>,
 }
 
+impl<W: Word> Scratch<W> {
+    /// Drops each chosen semi without which the others have only captured cells in common. Returns
+    /// the intersection and the union of the rest.
+    #[inline(always)]
+    fn drop_needless(&mut self, captured: W) -> (W, W) {
+        let (mut common, mut union) = (W::FULL, W::EMPTY);
+        for at in (0..self.chosen.len()).rev() {
+            let others = self.chosen[..at].iter().fold(common, |all, &semi| all & self.semis[semi]);
+            if others.within(captured) {
+                self.chosen.remove(at);
+            } else {
+                common &= self.semis[self.chosen[at]];
+                union |= self.semis[self.chosen[at]];
+            }
+        }
+        (common, union)
+    }
+}
+
 impl<W: Word, K: Kernel> Builder<W, K> {
     #[inline(always)]
     pub(super) fn or_rule(&mut self, pair: usize, meter: &mut Meter) -> Result<(), Stop> {
@@ -108,23 +127,36 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         mut keep: W,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
+        let full = self.kernel.run(
+            #[inline(always)]
+            || self.full_to_avoid(pair, avoid, &mut keep),
+        );
         self.spend(self.or.semis.len(), meter)?;
-        let fresh = self.or.semis[self.or.fresh_from..].iter().filter(|semi| !semi.meets(avoid));
-        // Only sets with a fresh semi can give anything new.
-        let Some(in_all_fresh) = fresh.copied().reduce(|a, b| a & b) else { return Ok(()) };
-        if !self.can_combine(pair, avoid) {
-            return Ok(());
-        }
-        keep |= in_all_fresh;
-        let known = self.net.carriers[self.net.pairs[pair].fulls().all()].iter().copied();
-        let known =
-            known.filter(|full| !full.meets(avoid)).min_by_key(|full| full.minus(keep).count());
-        let full = known.unwrap_or_else(|| self.combine_greedily(pair, avoid));
         for cell in full.minus(keep).ones() {
             self.combiner(pair, avoid | W::bit(cell), keep, meter)?;
             keep |= W::bit(cell);
         }
         Ok(())
+    }
+
+    /// The carrier that [`combiner`](Self::combiner) branches on, or nothing if it can find no more.
+    /// Adds to `keep` the cells that any new carrier holds.
+    #[inline(always)]
+    fn full_to_avoid(&mut self, pair: usize, avoid: W, keep: &mut W) -> W {
+        let fresh = self.or.semis[self.or.fresh_from..].iter().filter(|semi| !semi.meets(avoid));
+        // Only sets with a fresh semi can give anything new.
+        let Some(in_all_fresh) = fresh.copied().reduce(|a, b| a & b) else { return W::EMPTY };
+        if !self.can_combine(pair, avoid) {
+            return W::EMPTY;
+        }
+        *keep |= in_all_fresh;
+        let known = self.net.carriers[self.net.pairs[pair].fulls().all()].iter().copied();
+        let known =
+            known.filter(|full| !full.meets(avoid)).min_by_key(|full| full.minus(*keep).count());
+        match known {
+            Some(full) => full,
+            None => self.combine_greedily(pair, avoid),
+        }
     }
 
     /// The semi-combiner cut to one level: for each cell that kills all known full connections,
@@ -160,7 +192,8 @@ impl<W: Word, K: Kernel> Builder<W, K> {
     }
 
     /// Makes the full connection that [`can_combine`](Self::can_combine) promised, and returns its
-    /// carrier. Each step takes the useful semi that adds the fewest cells.
+    /// carrier. Each step takes the useful semi that adds few cells to the union and leaves few in
+    /// the intersection.
     #[inline(always)]
     fn combine_greedily(&mut self, pair: usize, avoid: W) -> W {
         let captured = self.captured(self.net.pairs[pair].ends(), avoid);
@@ -168,15 +201,19 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         self.or.chosen.clear();
         while !common.within(captured) {
             let (needed, mut best) = (common.minus(captured), u64::MAX);
+            let counted = if union.is_empty() { W::EMPTY } else { needed };
             for (at, &semi) in self.or.semis.iter().enumerate() {
                 let useless = semi.meets(avoid) | needed.within(semi);
-                let cost = semi.minus(union).count();
+                let cost = semi.minus(union).count() + 2 * (semi & counted).count();
                 best = best.min(if useless { u64::MAX } else { u64::from(cost) << 32 | at as u64 });
             }
             let at = best as u32 as usize;
             self.or.chosen.push(at);
             common &= self.or.semis[at];
             union |= self.or.semis[at];
+        }
+        if self.or.chosen.len() > 2 {
+            (common, union) = self.or.drop_needless(captured);
         }
         self.add_chosen(pair, common, union, avoid)
     }
