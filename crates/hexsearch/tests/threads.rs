@@ -17,30 +17,31 @@ use common::{config, positions, weak_rules};
 const TINY: usize = 1 << 15;
 
 /// Compares 1, 2 and 8 threads in this much memory with one in plenty, and checks their proofs.
-/// Returns how many of the three found room for a proof.
+/// Where there is no room for a proof, the answer is compared without one, and then the memory is
+/// doubled. Returns how many of the three needed that.
 fn agree(solver: Solver, position: &Position, memory: usize) -> usize {
     let alone = solver.solve_all(position, &Budget::new());
-    let proved = |&threads: &usize| {
-        let solver = solver.with_threads(threads).with_proof(true);
-        let together = solver.solve_all(position, &Budget::new().with_memory(memory));
-        if together.stop() == Some(Stop::Memory) {
-            let bare =
-                solver.with_proof(false).solve_all(position, &Budget::new().with_memory(memory));
-            assert_eq!(
-                (bare.winner(), bare.winning_moves()),
-                (alone.winner(), alone.winning_moves())
-            );
-            return false;
+    let expected = (alone.winner(), alone.winning_moves());
+    let cramped = |&threads: &usize| {
+        let solve = |proof, memory| {
+            let budget = Budget::new().with_memory(memory);
+            solver.with_threads(threads).with_proof(proof).solve_all(position, &budget)
+        };
+        let (mut together, mut room) = (solve(true, memory), memory);
+        while together.stop() == Some(Stop::Memory) {
+            let bare = solve(false, room);
+            assert_eq!((bare.winner(), bare.winning_moves()), expected);
+            room *= 2;
+            together = solve(true, room);
         }
         let proof = together.proof().unwrap().to_string();
         let claim = check(proof.as_bytes(), &Budget::new()).unwrap();
-        let expected = (alone.winner(), alone.winning_moves());
         assert_eq!((together.winner(), together.winning_moves()), expected);
         assert_eq!((Some(claim.winner()), claim.winning_moves()), expected);
         assert!(claim.covers_all_moves());
-        true
+        room > memory
     };
-    [1, 2, 8].into_iter().filter(proved).count()
+    [1, 2, 8].into_iter().filter(cramped).count()
 }
 
 proptest! {
@@ -59,19 +60,19 @@ proptest! {
 #[ignore = "takes minutes; docs/benchmarks.md has the command"]
 fn thousands_of_positions_in_tiny_tables() {
     const CASES: usize = 3000;
-    let (mut runner, strategy) = (TestRunner::new(config(1)), positions(6..=8, 26..=36));
-    let (mut proofs, mut shared) = (0, 0);
-    for case in 0..CASES {
-        let position = strategy.new_tree(&mut runner).unwrap().current();
-        let small = position.empty().len() <= 30 && case % 2 == 0;
-        let solver = if small { Solver::new().with_rules(weak_rules()) } else { Solver::new() };
-        proofs += agree(solver, &position, TINY);
-        shared += usize::from(
-            solver.solve_all(&position, &Budget::new().with_nodes(50)).stop().is_some(),
-        );
-    }
-    println!("{CASES} positions, {shared} of over 50 nodes; {proofs} proofs checked");
-    assert!(proofs > 3 * CASES * 9 / 10);
+    let (mut runner, strategy) = (TestRunner::new(config(1)), positions(6..=9, 28..=50));
+    let drawn = (0..).map(|case| {
+        let solver = Solver::new();
+        let solver = if case % 2 == 0 { solver.with_rules(weak_rules()) } else { solver };
+        (solver, strategy.new_tree(&mut runner).unwrap().current())
+    });
+    // Each must overflow the table.
+    let hard = drawn.filter(|(solver, position)| {
+        let solution = solver.solve_all(position, &Budget::new().with_nodes(300));
+        solution.stop().is_none() && solution.spent().nodes() > 50
+    });
+    let cramped: usize = hard.take(CASES).map(|(solver, it)| agree(solver, &it, TINY)).sum();
+    println!("{} proofs checked, of which {cramped} needed more room", 3 * CASES);
 }
 
 #[test]
