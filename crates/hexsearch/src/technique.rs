@@ -29,8 +29,6 @@ pub enum Technique {
     Shrinking,
     /// Apply a recent win to every position that has the stones and the room that it needs.
     Reuse,
-    /// Apply a win that lacks one stone too, as a win by moving first. Needs `Reuse`.
-    Completion,
     /// In a position that looks the same upside down, turn each refutation and winning move too.
     Symmetry,
     /// Order moves by the resistance evaluation. Needs `Connections`.
@@ -56,7 +54,6 @@ impl Technique {
         Technique::Carriers,
         Technique::Shrinking,
         Technique::Reuse,
-        Technique::Completion,
         Technique::Symmetry,
         Technique::Resistance,
         Technique::Policy,

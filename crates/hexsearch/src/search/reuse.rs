@@ -4,9 +4,6 @@
 //! wherever the winner has those stones and the loser has nothing in the carrier: any such position
 //! is the conceded one with some cells emptied or given to the winner, which never hurts. A win that
 //! needs the first move is, when the other player is to move, a threat.
-//!
-//! A win that does not need the first move, and lacks only one stone on an empty cell, is a win by
-//! playing there first. That cell joins the carrier.
 
 use hexboard::Color;
 use hexboard::bits::{Board, Word};
@@ -29,8 +26,6 @@ pub(super) struct Library<W> {
     shelves: [[Shelf<W>; 2]; 2],
     /// How many of the team's lessons it has seen.
     learnt: u64,
-    /// Working space for the wins that lack a stone.
-    near: Candidates<W>,
 }
 
 /// A win, as every thread keeps it.
@@ -66,28 +61,22 @@ impl<W: Word> Shelf<W> {
         self.added += 1;
     }
 
-    /// Appends the carrier of each win that holds for this player on the board to `found`, and of
-    /// each that lacks one stone to `near`.
+    /// Appends the carrier of each win that holds for this player on the board to `found`.
     fn find(
         &self,
         kernel: impl Kernel,
         board: &Board<W>,
         winner: Color,
         found: &mut Candidates<W>,
-        near: &mut Candidates<W>,
     ) {
         kernel.run(
             #[inline(always)]
             || {
                 for (block, (stones, areas)) in self.stones.iter().zip(&self.areas).enumerate() {
                     for lane in u64::from(kernel.subsets(areas, !board[!winner])).ones() {
-                        let missing = stones[lane].minus(board[winner]);
-                        let (carrier, why) =
-                            (areas[lane].minus(board[winner]), self.whys[block * LANES + lane]);
-                        if missing.is_empty() {
-                            found.push(carrier, Cause::Reuse(why));
-                        } else if missing.without_lowest().is_empty() {
-                            near.push(carrier, Cause::Completed(missing.lowest() as u16, why));
+                        if stones[lane].within(board[winner]) {
+                            let why = self.whys[block * LANES + lane];
+                            found.push(areas[lane].minus(board[winner]), Cause::Reuse(why));
                         }
                     }
                 }
@@ -108,7 +97,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
 
     /// Learns from the wins found since the last time, by this thread or another.
     fn catch_up(&mut self) {
-        let Library { shelves, learnt, .. } = &mut self.library;
+        let Library { shelves, learnt } = &mut self.library;
         self.shared.catch_up(learnt, |&Lesson { mover, stones, win }| {
             let shelf = &mut shelves[win.winner as usize][usize::from(win.winner == mover)];
             shelf.add(stones, win.carrier, win.why);
@@ -129,17 +118,12 @@ impl<W: Word, K: Kernel> Search<W, K> {
         let Key { board, mover } = step.to;
         self.catch_up();
         for winner in [mover, !mover] {
-            let (Library { shelves, near, .. }, found) = (&mut self.library, &mut self.threats);
-            let [second, first] = &shelves[winner as usize];
+            let ([second, first], found) =
+                (&self.library.shelves[winner as usize], &mut self.threats);
             found.clear();
-            near.clear();
-            second.find(self.kernel, &board, winner, found, near);
+            second.find(self.kernel, &board, winner, found);
             let mut win = found.smallest();
-            if self.solver.uses(Technique::Completion) {
-                std::mem::swap(found, near);
-            }
-            // What lacks both a stone and the move is of no use.
-            first.find(self.kernel, &board, winner, found, near);
+            first.find(self.kernel, &board, winner, found);
             // The library keeps no moves.
             if winner == mover && !step.at_root {
                 win = win.or(found.smallest());

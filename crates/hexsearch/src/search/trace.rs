@@ -39,8 +39,6 @@ pub(super) enum Cause<W> {
     Step(Change<W>, Why),
     /// The win of another position.
     Reuse(Why),
-    /// The same, once the winner has played the one stone of it that is missing.
-    Completed(u16, Why),
     /// A win on the same board, upside down.
     Turned(Why),
     /// Threats that leave only vulnerable cells, whose killers lie in this carrier.

@@ -56,7 +56,6 @@ pub fn solvers() -> Vec<Solver> {
         let needs: &[_] = match technique {
             Mustplay | Incremental | Decomposition | Resistance => &[Connections],
             Shrinking | Reuse | Symmetry => &[Carriers],
-            Completion => &[Carriers, Reuse],
             Policy | Estimates => &[Connections, Resistance, Policy],
             _ => &[],
         };

@@ -118,10 +118,6 @@ impl<W: Word, K: Kernel> Search<W, K> {
                 }
             }
             Cause::Reuse(source) => self.strip(recorder, source),
-            Cause::Completed(cell, source) => {
-                let id = self.strip(recorder, source)?;
-                Ok(recorder.scribe.key(id, self.grid().cell(cell.into())))
-            }
             Cause::Turned(source) => Ok(recorder.scribe.turn(recorder.get(source)?)),
             Cause::Threats(list, whole) => self.cover(recorder, win, list, whole),
         }
