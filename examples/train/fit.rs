@@ -1,67 +1,19 @@
 //! Fitting the weights to examples, by Adam with weight decay.
 
-use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
-
-use hexboard::{CellSet, Color};
-use hexsearch::model::{Block, Describer, Example, WIDTH, blocks, rows, turn};
-use hexsearch::{Solver, Technique};
+use hexsearch::model::{Block, WIDTH, add_scaled, blocks, rows, turn};
 use hexvc::engine::Kernel;
+use rayon::prelude::*;
 
-use crate::gradient::{Learner, Losses, Sample, total, transposed};
+use crate::gradient::{Learner, Losses, total, transposed};
+use crate::sample::Packed;
 
-const BATCH: usize = 64;
+/// A batch is worked on in this many parts, so the weights do not depend on the number of threads.
+const PARTS: usize = 4;
+const PART: usize = 32;
 const RATE: f32 = 0.003;
 const DECAY: f32 = 0.02;
 /// The last of the examples, one in this many, are only used to report the losses.
 const HELD_OUT: usize = 40;
-/// How many consecutive examples are searched for each other's ancestors.
-const WINDOW: usize = 2000;
-
-/// The examples that the search would ask the model about, each position once.
-pub fn samples(examples: &[Example]) -> Vec<Sample> {
-    let (mut describers, mut seen) = (HashMap::new(), HashSet::new());
-    // The order of the moves is not needed.
-    let solver = Solver::new().with(Technique::Resistance, false);
-    let sample = |example: &Example| {
-        let Example { position, won, nodes, moves } = example;
-        seen.insert(*position).then_some(())?;
-        let size = position.size();
-        let describer = describers.entry(size).or_insert_with(|| Describer::new(solver, size));
-        let (graph, choices) = describer.graph(position)?;
-        // The loser's best move is the one that is hardest to refute.
-        let work = |cell| moves.iter().find(|mv| mv.0 == cell).map_or(0.0, |mv| mv.1 as f32);
-        let sum: f32 = choices.iter().map(work).sum();
-        let rows = position.empty().iter().enumerate().filter(|&(_, cell)| choices.contains(cell));
-        let moves = rows.map(|(row, cell)| (row, work(cell) / sum)).collect();
-        (sum > 0.0).then(|| Sample { graph, moves, won: *won, log_nodes: (*nodes as f32).ln() })
-    };
-    examples.chunks(WINDOW).flat_map(depth_first).filter_map(sample).collect()
-}
-
-/// The examples, each soon after the nearest one that leads to it, whose connections it inherits.
-fn depth_first(examples: &[Example]) -> Vec<&Example> {
-    let mut sorted: Vec<_> = examples.iter().collect();
-    sorted.sort_by_key(|example| Reverse(example.position.empty().len()));
-    let stones = |example: &&Example| Color::ALL.map(|color| example.position.stones(color));
-    let stones: Vec<_> = sorted.iter().map(stones).collect();
-    let (mut children, mut stack) = (vec![Vec::new(); sorted.len()], Vec::new());
-    for (at, later) in stones.iter().enumerate() {
-        let leads =
-            |earlier: &[CellSet; 2]| (0..2).all(|side| (earlier[side] - later[side]).is_empty());
-        stones[..at]
-            .iter()
-            .rposition(leads)
-            .map_or(&mut stack, |parent| &mut children[parent])
-            .push(at);
-    }
-    let visit = || {
-        let at = stack.pop()?;
-        stack.append(&mut children[at]);
-        Some(sorted[at])
-    };
-    std::iter::from_fn(visit).collect()
-}
 
 pub fn random_weights(random: &mut fastrand::Rng) -> Vec<Block> {
     let mut weights = vec![[[0.0; WIDTH]; WIDTH]; blocks::COUNT];
@@ -74,29 +26,59 @@ pub fn random_weights(random: &mut fastrand::Rng) -> Vec<Block> {
 }
 
 /// Improves the weights, and reports the losses on held-out samples after each epoch.
-pub fn fit(kernel: impl Kernel, weights: &mut [Block], samples: &mut [Sample], epochs: usize) {
+pub fn fit(kernel: impl Kernel, weights: &mut [Block], samples: &mut [Packed], epochs: usize) {
     let (samples, held_out) = samples.split_at_mut(samples.len() - samples.len() / HELD_OUT);
-    let (mut random, mut learner) = (fastrand::Rng::with_seed(1), Learner::default());
-    let (mut adam, steps) = (Adam::new(), epochs * samples.len().div_ceil(BATCH));
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut workers: Vec<_> = (0..PARTS).map(|_| Worker::new(random.fork())).collect();
+    let (mut adam, steps) = (Adam::new(), epochs * samples.len().div_ceil(PARTS * PART));
     for epoch in 1..=epochs {
         random.shuffle(samples);
         let mut trained = Tally::default();
-        for batch in samples.chunks_mut(BATCH) {
+        for batch in samples.chunks(PARTS * PART) {
             let (back, mut gradient) = (transposed(weights), zeros());
-            for sample in batch {
-                for features in sample.graph.features.iter_mut().filter(|_| random.bool()) {
-                    features.iter_mut().for_each(turn);
-                }
-                trained.add(learner.judge(kernel, weights, sample));
-                learner.learn(kernel, (weights, &back), &sample.graph, &mut gradient);
+            let parts = workers.par_iter_mut().zip(batch.par_chunks(PART));
+            let parts = parts.map(|(worker, part)| worker.learn(kernel, (weights, &back), part));
+            for (slopes, losses) in parts.collect::<Vec<_>>() {
+                let rows = gradient.as_flattened_mut().iter_mut().zip(slopes.as_flattened());
+                rows.for_each(|(sum, row)| add_scaled(sum, 1.0, row));
+                losses.into_iter().for_each(|losses| trained.add(losses));
             }
             // The rate rises over the first hundredth of the steps, and then falls to nothing.
             let done = (adam.steps + 1) as f32 / steps as f32;
             adam.step(weights, &gradient, RATE * (100.0 * done).min(1.0 - done));
         }
-        let mut tested = Tally::default();
-        held_out.iter().for_each(|sample| tested.add(learner.judge(kernel, weights, sample)));
+        let (mut tested, learner) = (Tally::default(), &mut workers[0].learner);
+        held_out.iter().for_each(|it| tested.add(learner.judge(kernel, weights, &it.unpack())));
         eprintln!("epoch {epoch}: trained on {trained}; held out {tested}");
+    }
+}
+
+struct Worker {
+    learner: Learner,
+    random: fastrand::Rng,
+}
+
+impl Worker {
+    fn new(random: fastrand::Rng) -> Worker {
+        Worker { learner: Learner::default(), random }
+    }
+
+    /// The gradient over some samples, each turned at random, and their losses.
+    fn learn(
+        &mut self,
+        kernel: impl Kernel,
+        (weights, back): (&[Block], &[Block]),
+        part: &[Packed],
+    ) -> (Vec<Block>, Vec<Losses>) {
+        let (mut gradient, mut losses) = (zeros(), Vec::new());
+        for mut sample in part.iter().map(Packed::unpack) {
+            for features in sample.graph.features.iter_mut().filter(|_| self.random.bool()) {
+                features.iter_mut().for_each(turn);
+            }
+            losses.push(self.learner.judge(kernel, weights, &sample));
+            self.learner.learn(kernel, (weights, back), &sample.graph, &mut gradient);
+        }
+        (gradient, losses)
     }
 }
 

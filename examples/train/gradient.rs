@@ -5,25 +5,11 @@ use hexsearch::model::{
 };
 use hexvc::engine::Kernel;
 
+use crate::sample::Sample;
+
 /// How much the winner and the count of nodes weigh beside the move.
 const WINNER_WEIGHT: f32 = 1.0;
 const NODES_WEIGHT: f32 = 0.15;
-
-/// An example, ready for the network.
-pub struct Sample {
-    pub graph: Graph,
-    /// The row of each move that the search would consider, and the share that it should get.
-    pub moves: Vec<(usize, f32)>,
-    pub won: bool,
-    pub log_nodes: f32,
-}
-
-impl Sample {
-    /// How much its loss counts: a mistake costs the search more in a harder position.
-    pub fn weight(&self) -> f32 {
-        (1.0 + self.log_nodes) / 3.0
-    }
-}
 
 /// The cross-entropy of the move and of the winner, and the squared error in the log of the nodes.
 pub type Losses = [f32; 3];

@@ -5,6 +5,7 @@
 mod fit;
 mod gradient;
 mod lines;
+mod sample;
 mod solve;
 mod start;
 
@@ -82,7 +83,7 @@ fn main() -> Result<()> {
                     all.push(lines::read(line).with_context(|| format!("{name}, line {number}"))?);
                 }
             }
-            let mut samples = fit::samples(&all);
+            let mut samples = sample::samples(all);
             ensure!(!samples.is_empty(), "there is no example to learn from");
             match Platform::default().tuned() {
                 Some(kernel) => fit::fit(kernel, &mut weights, &mut samples, epochs),

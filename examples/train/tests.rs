@@ -1,12 +1,13 @@
 //! The trainer, on the examples of a few short searches.
 
 use hexsearch::Solver;
-use hexsearch::model::{Block, Example, WIDTH, blocks};
+use hexsearch::model::{Block, WIDTH, blocks};
 use hexvc::engine::Portable;
 
-use crate::gradient::{Learner, Sample, transposed};
+use crate::gradient::{Learner, transposed};
+use crate::sample::{Packed, Sample};
 use crate::start::Start;
-use crate::{fit, lines, solve};
+use crate::{fit, lines, sample, solve};
 
 fn text() -> String {
     let mut text = Vec::new();
@@ -17,9 +18,8 @@ fn text() -> String {
     String::from_utf8(text).unwrap()
 }
 
-fn samples() -> Vec<Sample> {
-    let examples: Vec<Example> = text().lines().map(|line| lines::read(line).unwrap()).collect();
-    fit::samples(&examples)
+fn samples() -> Vec<Packed> {
+    sample::samples(text().lines().map(|line| lines::read(line).unwrap()).collect())
 }
 
 fn loss(weights: &[Block], sample: &Sample) -> f32 {
@@ -39,7 +39,8 @@ fn examples_read_back_and_bad_lines_are_refused() {
 #[test]
 fn each_block_of_the_gradient_is_the_slope_of_the_loss() {
     let (samples, weights) = (samples(), fit::random_weights(&mut fastrand::Rng::with_seed(1)));
-    let sample = samples.iter().max_by_key(|sample| sample.moves.len()).unwrap();
+    let sample =
+        &samples.iter().map(Packed::unpack).max_by_key(|sample| sample.moves.len()).unwrap();
     let (mut learner, mut gradient) =
         (Learner::default(), vec![[[0.0; WIDTH]; WIDTH]; blocks::COUNT]);
     learner.judge(Portable, &weights, sample);
@@ -62,8 +63,8 @@ fn fitting_lowers_the_loss() {
     let (mut samples, mut weights) =
         (samples(), fit::random_weights(&mut fastrand::Rng::with_seed(1)));
     samples.truncate(30);
-    let sum = |weights: &[Block], samples: &[Sample]| {
-        samples.iter().map(|it| loss(weights, it)).sum::<f32>()
+    let sum = |weights: &[Block], samples: &[Packed]| {
+        samples.iter().map(|it| loss(weights, &it.unpack())).sum::<f32>()
     };
     let before = sum(&weights, &samples);
     fit::fit(Portable, &mut weights, &mut samples, 20);
