@@ -88,7 +88,8 @@ fn a_refusal_names_the_lemma_the_rule_and_the_condition() {
         (&format!("{semi};capture 1 b1>b1"), "b1 does not kill b1"),
         (&format!("{semi};capture 1 b1>c1"), "nothing answers a move at c1"),
         (&format!("{semi};concede 1 b2>b2"), "it gives up an end"),
-        (&format!("{semi};concede 1 b1>c1 c1>c1"), "the stone b1 has a reply"),
+        (&format!("{semi};concede 1 b1>c1 c1>c1"), "b1 has a reply"),
+        (&format!("{semi};concede 1 b1>b1"), "b1 is not dead"),
         (&format!("{semi};wall 1 1"), "the first premise is no win"),
         (
             &format!("{semi};and black top bottom given b1 b2 b3;wall 3 2"),

@@ -98,7 +98,10 @@ fn every_lemma_that_a_random_step_derives_is_true() {
                 6..=8 => (Rule::Or, 2, vec![], 0),
                 9 => (Rule::Or, 2, dice.answers(carrier, size), 2),
                 10 => (Rule::Capture, 1, dice.answers(stones, size), 2),
-                11..=12 => (Rule::Concede, 1, dice.answers(stones | carrier, size), 1),
+                11..=12 => {
+                    let cells = dice.answers(stones | carrier, size).into_iter();
+                    (Rule::Concede, 1, cells.map(|[cell, _]| [cell, cell]).collect(), 1)
+                }
                 _ => (Rule::Wall, 2, vec![], 1),
             };
             premises.truncate(arity);

@@ -21,12 +21,8 @@ pub enum Technique {
     Decomposition,
     /// Skip moves that the opponent can kill.
     VulnerableCells,
-    /// Put off moves that another move dominates, until its refutation has removed them.
-    DominatedCells,
     /// Let the carrier of one move's refutation refute all moves outside it.
     Carriers,
-    /// Drop dead cells and the loser's captured cells from carriers.
-    Shrinking,
     /// Apply a recent win to every position that has the stones and the room that it needs.
     Reuse,
     /// In a position that looks the same upside down, turn each refutation and winning move too.
@@ -50,9 +46,7 @@ impl Technique {
         Technique::CapturedCells,
         Technique::Decomposition,
         Technique::VulnerableCells,
-        Technique::DominatedCells,
         Technique::Carriers,
-        Technique::Shrinking,
         Technique::Reuse,
         Technique::Symmetry,
         Technique::Resistance,

@@ -33,9 +33,7 @@ struct Task {
 /// One use of `concede`.
 #[derive(Clone, Copy, Debug)]
 struct Imagined {
-    lemma: u32,
     cells: CellSet,
-    empty: CellSet,
     outer: Option<usize>,
 }
 
@@ -81,7 +79,7 @@ impl<'a> Strategy<'a> {
     /// Those of [`Position::play`]. The game is then unchanged.
     pub fn answer(&mut self, cell: Cell) -> Result<Cell, Error> {
         self.position.play(cell)?;
-        let reply = self.respond(Some((cell, None)));
+        let reply = self.respond(Some(cell));
         self.make_move(reply);
         // The strategy wins, so it has not won while an opposing move was legal, and has a cell left.
         Ok(self.last_move.unwrap_or(cell))
@@ -90,26 +88,20 @@ impl<'a> Strategy<'a> {
     /// Plays `wanted` if it is real. Otherwise the move is still ours, and goes where it helps.
     fn make_move(&mut self, mut wanted: Option<Place>) {
         let cell = loop {
-            let threat = match wanted {
+            match wanted {
                 Some((cell, None)) => break Some(cell),
-                Some((cell, Some(scope))) => {
-                    let reply = self.reply(self.imagined[scope].lemma, cell);
-                    let empty = &mut self.imagined[scope].empty;
-                    empty.remove(cell);
-                    reply.filter(|&reply| empty.remove(reply)).map(|reply| (reply, Some(scope)))
-                }
                 None if self.waiting.is_empty() => break self.position.empty().first(),
-                None => None,
-            };
-            wanted = self.respond(threat);
+                _ => wanted = self.respond(None),
+            }
         };
         self.last_move = cell.filter(|&cell| self.position.play(cell).is_ok());
     }
 
     /// Moves in the task that a threat falls in, or else in the latest.
-    fn respond(&mut self, threat: Option<Place>) -> Option<Place> {
-        let hit = threat.and_then(|(cell, scope)| {
-            let holds = |task: &Task| task.live.contains(cell) && self.place(task, cell).1 == scope;
+    fn respond(&mut self, threat: Option<Cell>) -> Option<Place> {
+        let hit = threat.and_then(|cell| {
+            let holds =
+                |task: &Task| task.live.contains(cell) && self.place(task, cell).1.is_none();
             Some((self.waiting.iter().position(holds)?, cell))
         });
         let at = hit.map(|(at, _)| at).or(self.waiting.len().checked_sub(1))?;
@@ -154,7 +146,7 @@ impl<'a> Strategy<'a> {
                 }
                 Rule::Concede => {
                     let outer = task.scope.replace(self.imagined.len());
-                    self.imagined.push(Imagined { lemma: task.lemma, cells, empty: cells, outer });
+                    self.imagined.push(Imagined { cells, outer });
                     task.live |= cells;
                 }
                 Rule::Wall => {

@@ -51,10 +51,9 @@ impl<W: Word, K: Kernel> Search<W, K> {
         let net = self.networks.latest(color);
         let (fulls, semis) = (net.between_edges(Kind::Full), net.between_edges(Kind::Semi));
         let wins = fulls.iter().chain(if color == key.mover { semis } else { &[] });
-        let shrunk = wins.map(|&carrier| (self.shrink(&key.board, color, carrier), carrier));
-        if let Some((carrier, original)) = shrunk.min_by_key(|(carrier, _)| carrier.count()) {
+        if let Some(&carrier) = wins.min_by_key(|carrier| carrier.count()) {
             // With a full connection any move will do, but one inside it is the natural choice.
-            let best = net.key(original).or(carrier.ones().next()).filter(|_| color == key.mover);
+            let best = net.key(carrier).or(carrier.ones().next()).filter(|_| color == key.mover);
             let kind = if color == key.mover { Kind::Semi } else { Kind::Full };
             let win = self.trace.win(&key.board, color, carrier, Cause::Connection(kind));
             return Some(Node::Solved(Solved { best: best.map(|cell| cell as u16), ..win }));

@@ -60,7 +60,7 @@ pub(crate) struct Search<W: Word, K> {
     saver: Option<saved::Saver<W>>,
     networks: networks::Networks<W, K>,
     library: reuse::Library<W>,
-    ranker: rank::Ranker<W>,
+    ranker: rank::Ranker,
     /// The children of every node on the current path.
     children: Vec<dfpn::Child<W>>,
     /// Working space for the opponent's threats.

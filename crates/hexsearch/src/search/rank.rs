@@ -1,7 +1,4 @@
 //! The order in which moves are tried. Nothing here can change a verdict.
-//!
-//! Dominated moves are left out of the order, but stay in the mustplay region. The refutation of
-//! the dominating move removes them from it, and any that it does not remove are ranked later.
 
 use hexboard::bits::Word;
 use hexboard::{Color, Size};
@@ -23,70 +20,46 @@ const CURRENT_WEIGHT: f32 = 0.25;
 const SHARPNESS: f32 = 3.3;
 
 #[derive(Debug)]
-pub(super) struct Ranker<W> {
+pub(super) struct Ranker {
     pub features: Features,
     pub pass: Pass,
     /// The logarithm of each move's likelihood, give or take a constant.
     scores: Vec<f32>,
-    dominated: Vec<W>,
     order: Vec<usize>,
 }
 
-impl<W: Word> Ranker<W> {
+impl Ranker {
     pub fn new(size: Size) -> Self {
         Ranker {
             features: Features::new(size),
             pass: Pass::default(),
             scores: vec![0.0; size.area() + 2],
-            dominated: vec![W::EMPTY; size.area()],
             order: Vec::new(),
         }
     }
 
-    fn sort(&mut self, cells: W) {
+    fn sort(&mut self, cells: impl Word) {
         self.order.clear();
         self.order.extend(cells.ones());
         let scores = &self.scores;
         self.order.sort_unstable_by(|&a, &b| scores[b].total_cmp(&scores[a]).then(a.cmp(&b)));
-    }
-
-    /// Drops each dominated move, whose score passes to the move that dominates it.
-    fn undominated(&mut self, mut cells: W) -> W {
-        self.sort(cells);
-        for &cell in &self.order {
-            if cells.has(cell) {
-                for weaker in (cells & self.dominated[cell]).ones() {
-                    self.scores[cell] = self.scores[cell].max(self.scores[weaker]);
-                }
-                cells = cells.minus(self.dominated[cell]);
-            }
-        }
-        cells
     }
 }
 
 impl<W: Word, K: Kernel> Search<W, K> {
     /// Orders the moves of the position just expanded. At least one must not be vulnerable.
     pub(super) fn rank(&mut self, key: &Key<W>, threats: Threats<W>) -> Open<W> {
-        let mut cells = threats.region().minus(self.killers(key).victims());
+        let cells = threats.region().minus(self.killers(key).victims());
         let mut outlook = None;
         self.ranker.scores.fill(0.0);
-        if cells.count() > 1 {
-            if self.uses(Technique::Connections) && self.uses(Technique::Resistance) {
-                if self.uses(Technique::Policy) {
-                    outlook = Some(self.score_by_model(key.mover, cells));
-                } else {
-                    self.score_by_circuits(key.mover, cells);
-                }
-            }
-            if self.uses(Technique::DominatedCells) {
-                self.patterns.domination(
-                    self.kernel,
-                    &key.board,
-                    key.mover,
-                    &mut self.ranker.dominated,
-                );
-                cells = self.ranker.undominated(cells);
+        if cells.count() > 1
+            && self.uses(Technique::Connections)
+            && self.uses(Technique::Resistance)
+        {
+            if self.uses(Technique::Policy) {
+                outlook = Some(self.score_by_model(key.mover, cells));
+            } else {
+                self.score_by_circuits(key.mover, cells);
             }
         }
         self.ranker.sort(cells);

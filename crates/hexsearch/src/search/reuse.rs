@@ -129,7 +129,6 @@ impl<W: Word, K: Kernel> Search<W, K> {
                 win = win.or(found.smallest());
             }
             if let Some((carrier, cause)) = win {
-                let carrier = self.shrink(&board, winner, carrier);
                 return Some(Node::Solved(self.trace.win(&board, winner, carrier, cause)));
             }
         }

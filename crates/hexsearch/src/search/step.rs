@@ -94,17 +94,9 @@ impl<W: Word, K: Kernel> Search<W, K> {
 
     /// A win after the step, in terms of the position before it.
     pub(super) fn before(&mut self, step: &Step<W>, win: &Solved<W>) -> Solved<W> {
-        let carrier = self.shrink(&step.from, win.winner, win.carrier | step.gained[win.winner]);
+        let carrier = win.carrier | step.gained[win.winner];
         let earlier =
             self.trace.win(&step.from, win.winner, carrier, Cause::Step(step.change, win.why));
         Solved { best: win.best, ..earlier }
-    }
-
-    pub(super) fn shrink(&self, board: &Board<W>, winner: Color, carrier: W) -> W {
-        if self.uses(Technique::Shrinking) {
-            self.patterns.shrink(self.kernel, board, winner, carrier)
-        } else {
-            carrier
-        }
     }
 }

@@ -67,10 +67,6 @@ impl<W: Word, K: Kernel> Search<W, K> {
         if self.threats.carriers.is_empty() {
             return None;
         }
-        for at in 0..self.threats.carriers.len() {
-            self.threats.carriers[at] =
-                self.shrink(&key.board, !key.mover, self.threats.carriers[at]);
-        }
         let (Candidates { carriers, causes }, trace) = (&self.threats, &mut self.trace);
         self.kernel.run(
             #[inline(always)]
@@ -118,13 +114,12 @@ impl<W: Word, K: Kernel> Search<W, K> {
 
     /// The mover's loss, if nothing is left in the mustplay region but vulnerable cells.
     pub(super) fn lost(&mut self, key: &Key<W>, threats: &Threats<W>) -> Option<Node<W>> {
-        let whole = threats.mustplay.refuted(self.grid(), &self.killers(key))?;
-        let carrier = self.shrink(&key.board, !key.mover, whole);
+        let carrier = threats.mustplay.refuted(self.grid(), &self.killers(key))?;
         Some(Node::Solved(self.trace.win(
             &key.board,
             !key.mover,
             carrier,
-            Cause::Threats(threats.list, whole),
+            Cause::Threats(threats.list),
         )))
     }
 

@@ -30,7 +30,7 @@ pub(super) struct Win<W> {
     pub cause: Cause<W>,
 }
 
-/// Where a win came from, before its carrier was shrunk.
+/// Where a win came from.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Cause<W> {
     /// The calculus found a connection that is at least of this kind.
@@ -41,8 +41,8 @@ pub(super) enum Cause<W> {
     Reuse(Why),
     /// A win on the same board, upside down.
     Turned(Why),
-    /// Threats that leave only vulnerable cells, whose killers lie in this carrier.
-    Threats(List, W),
+    /// Threats that leave only vulnerable cells, whose killers lie in the win's carrier.
+    Threats(List),
 }
 
 /// A clone adds to the same trace.

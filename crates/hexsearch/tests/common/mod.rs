@@ -55,7 +55,7 @@ pub fn solvers() -> Vec<Solver> {
     for &technique in Technique::ALL {
         let needs: &[_] = match technique {
             Mustplay | Incremental | Decomposition | Resistance => &[Connections],
-            Shrinking | Reuse | Symmetry => &[Carriers],
+            Reuse | Symmetry => &[Carriers],
             Policy | Estimates => &[Connections, Resistance, Policy],
             _ => &[],
         };

@@ -193,18 +193,19 @@ fn capture(size: Size, lemma: Lemma, answers: &[[Cell; 2]]) -> Result<Lemma, Fau
     Ok(Lemma { stones, carrier, ..lemma })
 }
 
-/// Cells that are dead, or that the opponent has captured, can be given to the opponent.
+/// Dead cells can be given to the opponent.
 ///
-/// The player only imagines any move on them, and imagines the opponent's reply, which makes that
-/// stone dead and as good as the opponent's. So the chain that is completed needs none of them. A
-/// stone that the lemma assumes has had no reply, and so must be dead without one.
+/// The player only imagines any stone on them. Each is dead whatever the others hold, so the chain
+/// that is completed needs none of them.
 fn concede(size: Size, lemma: Lemma, answers: &[[Cell; 2]]) -> Result<Lemma, Fault> {
     let conceded = answered(&lemma, answers)?;
     let (stones, carrier) = (lemma.stones - conceded, lemma.carrier - conceded);
     for &[cell, reply] in answers {
-        require!(cell == reply || !lemma.stones.contains(cell), "the stone {cell} has a reply");
-        let open = (carrier | conceded) - reply.into();
-        require!(is_dead(size, lemma.color, cell, stones, open), "{reply} does not kill {cell}");
+        require!(cell == reply, "{cell} has a reply");
+        require!(
+            is_dead(size, lemma.color, cell, stones, carrier | conceded),
+            "{cell} is not dead"
+        );
     }
     Ok(Lemma { stones, carrier, ..lemma })
 }

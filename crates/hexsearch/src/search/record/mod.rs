@@ -1,8 +1,8 @@
 //! From the trace of a search to the lemmas of a proof.
 //!
 //! Each win that the answer rests on becomes a lemma whose stones are on the win's board, and whose
-//! carrier lies within the win's carrier and those stones. Fill-in and shrinking are replayed as
-//! the rules `capture` and `concede`.
+//! carrier lies within the win's carrier and those stones. Fill-in is replayed as the rules
+//! `capture` and `concede`.
 //!
 //! A connection is derived again with every cell outside its carrier conceded, which is quick. The
 //! search updates its connections from earlier positions, so now and then a fresh derivation does
@@ -88,8 +88,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
                 Err(Delay::Stop(stop)) => return Err(stop),
             };
             let view = self.view(&win.board, win.winner, win.carrier);
-            let id =
-                recorder.scribe.shrink(id, &view).expect("a carrier loses only needless cells");
+            debug_assert!((recorder.scribe.lemma(id).carrier - view.own - view.open).is_empty());
             recorder.written.insert(why, id);
             pending.pop();
             self.hold(recorder.bytes())?;
@@ -98,7 +97,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
         Ok(recorder.written[&root])
     }
 
-    /// The lemma of a win, before its carrier is shrunk.
+    /// The lemma of a win.
     fn write_one(&mut self, recorder: &mut Recorder<W, K>, win: &Win<W>) -> Result<Id, Delay> {
         match win.cause {
             Cause::Connection(kind) => {
@@ -119,7 +118,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
             }
             Cause::Reuse(source) => self.strip(recorder, source),
             Cause::Turned(source) => Ok(recorder.scribe.turn(recorder.get(source)?)),
-            Cause::Threats(list, whole) => self.cover(recorder, win, list, whole),
+            Cause::Threats(list) => self.cover(recorder, win, list),
         }
     }
 
@@ -131,7 +130,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
         win.board.with(!win.winner, win.board.empty(self.grid()).minus(win.carrier))
     }
 
-    /// A connection inside a win's carrier, or one that shrinks to it.
+    /// A connection inside a win's carrier.
     fn connection(
         &mut self,
         recorder: &mut Recorder<W, K>,
@@ -149,10 +148,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
             let memory = self.memory / 4 + NETWORK_RESERVE;
             recorder.deriver.build((board, win.winner), until, memory, &mut self.meter)?;
             let view = self.view(&board, win.winner, board.empty(self.grid()));
-            let fits = |carrier: W| {
-                carrier.within(win.carrier)
-                    || across && self.shrink(&board, win.winner, carrier).within(win.carrier)
-            };
+            let fits = |carrier: W| carrier.within(win.carrier);
             if let Some(id) = recorder.deriver.write(&mut recorder.scribe, &view, wanted, fits) {
                 return Ok(id);
             }
@@ -247,13 +243,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
     }
 
     /// The OR rule over as few of a position's threats as leave no more than all of them do.
-    fn cover(
-        &self,
-        recorder: &mut Recorder<W, K>,
-        win: &Win<W>,
-        list: List,
-        whole: W,
-    ) -> Result<Id, Delay> {
+    fn cover(&self, recorder: &mut Recorder<W, K>, win: &Win<W>, list: List) -> Result<Id, Delay> {
         let (grid, empty) = (self.grid(), win.board.empty(self.grid()));
         let view = self.view(&win.board, win.winner, empty);
         let all: Vec<Why> = self.trace.list(list).collect();
@@ -285,7 +275,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
         }
         let premises =
             kept.iter().map(|&(why, _)| recorder.get(why)).collect::<Result<Vec<_>, _>>()?;
-        let killers: CellSet = grid.unpack(whole);
+        let killers: CellSet = grid.unpack(win.carrier);
         Ok(recorder.scribe.or(&premises, &view, killers))
     }
 }

@@ -126,13 +126,8 @@ impl Scribe {
         let used = premises.iter().fold(CellSet::EMPTY, |used, &id| used | self.lemma(id).carrier);
         let mut answers = Answers { pairs: Vec::new(), given: common & view.own };
         for cell in common - view.own {
-            let reply = self.reply(view, cell, [used & killers, killers], true);
-            self.note(
-                &mut answers,
-                view,
-                [cell, reply.expect("a vulnerable cell has a killer")],
-                true,
-            );
+            let reply = self.reply(view, cell, [used & killers, killers]);
+            self.note(&mut answers, view, [cell, reply.expect("a vulnerable cell has a killer")]);
         }
         self.add(Rule::Or, premises, &answers.pairs, answers.given)
     }
@@ -146,8 +141,8 @@ impl Scribe {
         let (mut answers, mut done) = (Answers::default(), CellSet::EMPTY);
         while let Some(cell) = (wanted - done).first() {
             let reply =
-                self.reply(view, cell, [wanted, pool], true).expect("a captured cell has a killer");
-            self.note(&mut answers, view, [cell, reply], true);
+                self.reply(view, cell, [wanted, pool]).expect("a captured cell has a killer");
+            self.note(&mut answers, view, [cell, reply]);
             wanted.insert(reply);
             done.insert(cell);
         }
@@ -168,7 +163,7 @@ impl Scribe {
         let mut answers = Answers::default();
         let view = View { own: view.own - dead, open: view.open | dead, ..*view };
         for cell in dead & self.area(id) {
-            self.note(&mut answers, &view, [cell, cell], false);
+            self.note(&mut answers, &view, [cell, cell]);
         }
         if answers.pairs.is_empty() {
             id
@@ -177,52 +172,26 @@ impl Scribe {
         }
     }
 
-    /// The lemma without the cells that are neither the player's nor open, if they are dead or the
-    /// opponent captures them.
-    pub fn shrink(&mut self, mut id: Id, view: &View) -> Option<Id> {
-        loop {
-            let open = self.lemma(id).carrier - view.own;
-            let (mut excess, now) = (open - view.open, View { open, ..*view });
-            if excess.is_empty() {
-                return Some(id);
-            }
-            let pairs = loop {
-                let replies = excess
-                    .iter()
-                    .map(|cell| Some([cell, self.reply(&now, cell, [excess; 2], false)?]));
-                let pairs: Vec<_> = replies.flatten().collect();
-                if pairs.len() == excess.len() {
-                    break pairs;
-                }
-                excess = pairs.iter().map(|&[cell, _]| cell).collect();
-            };
-            let mut answers = Answers::default();
-            pairs.into_iter().for_each(|pair| self.note(&mut answers, &now, pair, false));
-            answers.pairs.first()?;
-            id = self.add(Rule::Concede, &[id], &answers.pairs, answers.given);
-        }
-    }
-
-    /// Whether a cell is dead after a reply by the player, if `mine`, or else by the opponent.
-    fn kills(&self, view: &View, [cell, reply]: [Cell; 2], mine: bool) -> bool {
-        let own = if mine { view.own | reply.into() } else { view.own };
+    /// Whether a cell is dead after a reply by the player.
+    fn kills(&self, view: &View, [cell, reply]: [Cell; 2]) -> bool {
+        let own = view.own | reply.into();
         is_dead(self.draft.size(), view.color, cell, own, view.open - reply.into())
     }
 
     /// The cell itself if it is dead, or else a killer from the first of the sets that has one.
-    fn reply(&self, view: &View, cell: Cell, sets: [CellSet; 2], mine: bool) -> Option<Cell> {
+    fn reply(&self, view: &View, cell: Cell, sets: [CellSet; 2]) -> Option<Cell> {
         let ring = cell.neighbours(self.draft.size());
         let others = (ring & sets[0]).iter().chain(ring & (sets[1] - sets[0]));
-        [cell].into_iter().chain(others).find(|&reply| self.kills(view, [cell, reply], mine))
+        [cell].into_iter().chain(others).find(|&reply| self.kills(view, [cell, reply]))
     }
 
     /// Adds an answer, with as few stones as will make its cell dead.
-    fn note(&self, answers: &mut Answers, view: &View, pair: [Cell; 2], mine: bool) {
+    fn note(&self, answers: &mut Answers, view: &View, pair: [Cell; 2]) {
         let (ring, mut view) = (pair[0].neighbours(self.draft.size()), *view);
         for stone in (ring & view.own) - answers.given {
             let without =
                 View { own: view.own - stone.into(), open: view.open | stone.into(), ..view };
-            if self.kills(&without, pair, mine) {
+            if self.kills(&without, pair) {
                 view = without;
             }
         }
