@@ -1,6 +1,6 @@
 //! Trains the model that steers the Hex search, on positions that the search itself solves.
 //!
-//! `docs/model.md` gives the commands that made the weights in use.
+//! `docs/model.md` gives the commands, and says how the weights in use were made.
 
 mod fit;
 mod gradient;
