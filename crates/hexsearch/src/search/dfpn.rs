@@ -187,7 +187,7 @@ impl<W: Word, K: Kernel> Search<W, K> {
                 Ok(numbers) => numbers,
                 Err(win) => return Review::Solved(self.children[at].cell, step, win),
             };
-            let disproof = self.crowded(&step, numbers.disproof);
+            let disproof = self.crowded(&step, numbers.disproof, open.numbers);
             rival = rival.min(least.max(disproof));
             if disproof < least {
                 (best, least) = (Some((at, step, numbers)), disproof);

@@ -1,10 +1,11 @@
 //! Several threads on one question.
 //!
 //! Each runs the same search from the top, over the [shared](super::shared) table. A move looks
-//! harder for every other thread that is under it, so they part where two moves are about equally
-//! promising (Kaneko's virtual proof numbers). A thread turns back as soon as another has solved a
-//! position on its path or refuted a move on it. The calling thread leads: it alone holds the user's
-//! budget, and the helpers stop when it does.
+//! harder for every other thread that is under it (Kaneko's virtual proof numbers), and much harder
+//! if the mover looks lost. So threads part where every move needs refuting, and stay together where
+//! one will do. A thread turns back as soon as another has solved a position on its path or refuted a
+//! move on it. The calling thread leads: it alone holds the user's budget, and the helpers stop when
+//! it does.
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -116,8 +117,9 @@ impl<W: Word, K: Kernel> Search<W, K> {
             {
                 open.threats = theirs.threats;
             }
-            _ => self.shared.put(step.to, Node::Open(*open), 0),
+            _ => {}
         }
+        self.shared.put(step.to, Node::Open(*open), 0);
         None
     }
 
@@ -141,10 +143,12 @@ impl<W: Word, K: Kernel> Search<W, K> {
     }
 
     /// A move's disproof number, raised for the other threads that are under it.
-    pub(super) fn crowded(&self, step: &Step<W>, disproof: u64) -> u64 {
+    pub(super) fn crowded(&self, step: &Step<W>, disproof: u64, parent: Numbers) -> u64 {
         let others =
             if self.team.is_some() { self.shared.visitors(&step.to).load(Relaxed) } else { 0 };
-        let toll = 2 * Numbers::UNIT + disproof / 3;
+        let looks_lost = parent.disproof < parent.proof;
+        let toll =
+            if looks_lost { disproof.saturating_add(4 * Numbers::UNIT) } else { Numbers::UNIT };
         disproof.saturating_add(toll.saturating_mul(others.into())).min(u64::MAX - 1)
     }
 }
