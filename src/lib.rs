@@ -1,4 +1,4 @@
-//! The package that holds the example programs and the benchmarks. The libraries are in `crates/`.
+//! The package of the `hex` program, which also tests the README's code. The libraries are in `crates/`.
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,20 +1,21 @@
 //! One problem a line in, one line of JSON for each out, in the same order.
 //!
 //! A line holds what would follow the command: flags and quoted arguments, or one argument as it
-//! stands. Blank lines and those that begin with `#` are skipped.
+//! stands. Blank lines are skipped, and so are comments, which begin with `#`.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use gamecore::Budget;
+use gamecore::text::{LineError, Lines};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-use super::{Session, Status, files};
+use crate::{Session, Status, files};
 
 /// The longest line, in bytes.
 const MAX_LINE: usize = 64 << 10;
@@ -29,15 +30,13 @@ const LEAD: usize = 256;
 
 /// The problems that no worker has taken yet.
 struct Queue<Line, Problem> {
-    reader: BufReader<Box<dyn Read + Send>>,
+    lines: Lines<Box<dyn Read + Send>>,
     parser: clap::Command,
     read: fn(&Line) -> Result<Problem>,
     /// Holds one message for each problem that is taken and not yet printed.
     lead: mpsc::SyncSender<()>,
-    lines: usize,
     taken: usize,
-    /// Whether the rest of a line that was refused as too long is still to be skipped.
-    overlong: bool,
+    /// Whether reading has failed.
     broken: bool,
 }
 
@@ -55,12 +54,11 @@ pub fn run<Line: Args + 'static, Problem: 'static>(
     read: fn(&Line) -> Result<Problem>,
     answer: impl Fn(Problem, &Budget) -> Result<(Status, Value)> + Clone + Send + 'static,
 ) -> Result<Status> {
-    let reader = BufReader::new(files::open(path)?);
+    let lines = Lines::new(files::open(path)?, MAX_LINE);
     let (lead, unprinted) = mpsc::sync_channel(LEAD);
     let parser = clap::Command::new("line").no_binary_name(true).disable_help_flag(true);
     let parser = Line::augment_args(parser);
-    let queue =
-        Queue { reader, parser, read, lead, lines: 0, taken: 0, overlong: false, broken: false };
+    let queue = Queue { lines, parser, read, lead, taken: 0, broken: false };
     let (workers, memory) = afford(threads, session.memory());
     let share = memory / workers;
 
@@ -89,7 +87,12 @@ pub fn run<Line: Args + 'static, Problem: 'static>(
     for (turn, answer) in answers {
         waiting.insert(turn, answer);
         while let Some((line, answer)) = waiting.remove(&printed) {
-            worst = worst.worse(counter.suspend(|| print(line, answer))?);
+            let (status, heard) = counter.suspend(|| print(line, answer))?;
+            worst = worst.worse(status);
+            if !heard {
+                // The lines that were not answered may hold a proof that would be refused.
+                return Ok(worst.worse(Status::Unfinished));
+            }
             counter.inc(1);
             printed += 1;
             unprinted.recv()?;
@@ -101,24 +104,36 @@ pub fn run<Line: Args + 'static, Problem: 'static>(
     Ok(if session.interrupted() { worst.worse(Status::Unfinished) } else { worst })
 }
 
-fn print(line: usize, answer: Result<(Status, Value)>) -> io::Result<Status> {
+/// The line's status, and whether anybody is still reading.
+fn print(line: usize, answer: Result<(Status, Value)>) -> Result<(Status, bool)> {
     let (status, mut object) = answer.unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "error: line {line}: {error:#}");
         (Status::BadInput, json!({ "error": format!("{error:#}") }))
     });
     object["line"] = line.into();
-    writeln!(io::stdout(), "{object}").map(|()| status)
+    match writeln!(io::stdout(), "{object}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok((status, false)),
+        written => written.map(|()| (status, true)).context("cannot write the answer"),
+    }
 }
 
 impl<Line: Args, Problem> Queue<Line, Problem> {
     /// The next problem's place in the output, its line's number, and the problem.
     fn next(&mut self, session: &Session) -> Option<(usize, usize, Result<Problem>)> {
         let problem = loop {
-            let text = self.read_line().transpose()?;
-            match text.as_ref().map(|text| text.trim_start_matches('\u{feff}').trim()) {
-                Ok(text) if text.is_empty() || text.starts_with('#') => {}
-                Ok(text) => break self.parse(text),
-                Err(error) => break Err(anyhow!("{error:#}")),
+            if self.broken {
+                return None;
+            }
+            match self.lines.next_line().transpose()? {
+                Ok(text) if is_skipped(text) => {}
+                Ok(text) => {
+                    break parse(&mut self.parser, text.trim()).and_then(|it| (self.read)(&it));
+                }
+                Err(LineError::Io(error)) => {
+                    self.broken = true;
+                    break Err(anyhow!("cannot read the batch: {error}"));
+                }
+                Err(error) => break Err(error.into()),
             }
         };
         if self.lead.send(()).is_err() || session.interrupted() {
@@ -126,53 +141,30 @@ impl<Line: Args, Problem> Queue<Line, Problem> {
         }
         session.owe();
         self.taken += 1;
-        Some((self.taken - 1, self.lines, problem))
+        Some((self.taken - 1, self.lines.number() + usize::from(self.broken), problem))
     }
+}
 
-    fn read_line(&mut self) -> Result<Option<String>> {
-        if self.broken
-            || std::mem::take(&mut self.overlong) && self.reader.skip_until(b'\n').is_err()
-        {
-            return Ok(None);
-        }
-        self.lines += 1;
-        let mut bytes = Vec::new();
-        let read = self.reader.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes);
-        self.broken = read.is_err();
-        if read.context("cannot read the batch")? == 0 {
-            return Ok(None);
-        }
-        if self.lines == 1 && matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-            self.broken = true;
-            bail!("the batch is in UTF-16: save it as UTF-8");
-        }
-        if bytes.len() > MAX_LINE {
-            self.overlong = bytes.last() != Some(&b'\n');
-            bail!("the line is longer than the limit of 64 KiB");
-        }
-        if bytes.trim_ascii().contains(&b'\r') {
-            bail!("lines end in CR alone: save the batch with LF or CRLF");
-        }
-        Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
-    }
+/// Whether the line is blank or a comment. A `#` with a digit right after it begins a Hex link.
+fn is_skipped(line: &str) -> bool {
+    let line = line.trim();
+    let comment = line.strip_prefix('#');
+    line.is_empty() || comment.is_some_and(|it| !it.starts_with(|c: char| c.is_ascii_digit()))
+}
 
-    fn parse(&mut self, text: &str) -> Result<Problem> {
-        let words = if text.split_whitespace().any(|word| word.starts_with("--"))
-            || text.starts_with(['"', '\''])
-        {
-            shlex::split(text).context("a quotation is not closed")?
-        } else {
-            vec!["--".to_owned(), text.to_owned()]
-        };
-        let matches = self.parser.try_get_matches_from_mut(words);
-        let line =
-            matches.and_then(|matches| Line::from_arg_matches(&matches)).map_err(|error| {
-                let message = error.to_string();
-                anyhow!(
-                    "{}",
-                    message.lines().next().unwrap_or_default().trim_start_matches("error: ")
-                )
-            })?;
-        (self.read)(&line)
-    }
+fn parse<Line: Args>(parser: &mut clap::Command, text: &str) -> Result<Line> {
+    let words = if text.split_whitespace().any(|word| word.starts_with("--"))
+        || text.starts_with(['"', '\''])
+    {
+        // To a shell, a word that begins with `#` would be a comment. Here it is a link.
+        let text = if text.starts_with('#') { format!("\\{text}") } else { text.to_owned() };
+        shlex::split(&text).context("a quotation is not closed")?
+    } else {
+        vec!["--".to_owned(), text.to_owned()]
+    };
+    let matches = parser.try_get_matches_from_mut(words);
+    matches.and_then(|matches| Line::from_arg_matches(&matches)).map_err(|error| {
+        let message = error.to_string();
+        anyhow!("{}", message.lines().next().unwrap_or_default().trim_start_matches("error: "))
+    })
 }

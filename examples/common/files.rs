@@ -3,11 +3,19 @@
 use std::cell::Cell;
 use std::fmt::{self, Display, Formatter, Write};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
-use gamecore::{Budget, Meter, Stop};
+use anyhow::{Context, Result, bail, ensure};
+use gamecore::{Budget, Reservation, Steps, Stop};
+use same_file::Handle;
+
+/// Some milliseconds of writing. A shorter text is always written, even when the time is up.
+const BYTES_BETWEEN_POLLS: u64 = 256 << 10;
+
+/// The outputs of this run. They are global so that a signal can give them up.
+static RESERVED: Mutex<Vec<Reservation>> = Mutex::new(Vec::new());
 
 /// A file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
@@ -25,7 +33,7 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A text file of at most `limit` bytes, as Unix or Windows saves one.
+/// A text file of at most `limit` bytes, in any encoding that `gamecore::text` reads.
 pub fn text(path: &Path, limit: usize) -> Result<String> {
     let bytes = read(path, limit)?;
     ensure!(
@@ -38,44 +46,57 @@ pub fn text(path: &Path, limit: usize) -> Result<String> {
             format!("{} MiB", limit >> 20)
         }
     );
-    let unit = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return Ok(String::from_utf8_lossy(&bytes).into_owned()),
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    Ok(String::from_utf16_lossy(&units))
+    Ok(gamecore::text::decode(&bytes))
 }
 
-/// Refuses a path that cannot be written, or that would lose something, before any long search.
-pub fn prepare(input: Option<&Path>, outputs: &[&Path]) -> Result<()> {
-    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path));
-    let mut taken: Vec<_> = input.into_iter().flat_map(resolved).collect();
+/// Keeps the outputs for this run until it ends. Call it before any long search: it refuses a path
+/// that cannot be written, that another run is using, or whose writing would lose something.
+pub fn reserve(inputs: &[&Path], outputs: &[&Path]) -> Result<()> {
+    let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let mut in_use = vec![
+        (Handle::stdin().ok(), "the input"),
+        (Handle::stdout().ok(), "where the answer is printed"),
+        (Handle::stderr().ok(), "where errors are printed"),
+    ];
+    in_use.extend(inputs.iter().map(|&input| (regular(input), "the input")));
+
+    let mut reserved = RESERVED.lock().unwrap_or_else(PoisonError::into_inner);
     for path in outputs {
-        let whole = resolved(path).with_context(|| format!("cannot write {}", path.display()))?;
-        ensure!(!whole.is_dir(), "cannot write {}: it is a folder", path.display());
-        ensure!(
-            whole.parent().is_some_and(Path::is_dir),
-            "cannot write {}: its folder does not exist",
-            path.display()
-        );
-        ensure!(
-            !taken.contains(&whole),
-            "{} is named twice, and would be overwritten",
-            path.display()
-        );
-        taken.push(whole);
+        let cannot = format!("cannot write {}", path.display());
+        let reservation = match Reservation::new(path) {
+            Err(error) if error.kind() == ErrorKind::ResourceBusy => {
+                // Once this run's own are given up, only another run can still have it.
+                reserved.clear();
+                Reservation::new(path).context(cannot)?;
+                bail!("{} is named twice, and would be overwritten", path.display());
+            }
+            reservation => reservation.context(cannot)?,
+        };
+        if let Some(file) = reservation.file().and_then(regular)
+            && let Some((_, role)) = in_use.iter().find(|(it, _)| it.as_ref() == Some(&file))
+        {
+            bail!("{} is named twice: it is {role}, and would be overwritten", path.display());
+        }
+        reserved.push(reservation);
     }
     Ok(())
 }
 
-/// Writes the text atomically, if a path is given.
-pub fn write<T: Display>(path: Option<&Path>, text: impl FnOnce() -> T) -> Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    gamecore::save(path, text()).with_context(|| format!("cannot write {}", path.display()))
+/// Gives up the reserved outputs.
+pub(crate) fn release() {
+    RESERVED.lock().unwrap_or_else(PoisonError::into_inner).clear();
 }
 
-/// Like [`write`], for a text so long that the budget must be heeded. If that runs out, nothing is
+/// Writes the text atomically, if a path is given. A pipe that its reader has closed is no fault.
+pub fn write<T: Display>(path: Option<&Path>, text: impl FnOnce() -> T) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    match gamecore::save(path, text()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        saved => saved.with_context(|| format!("cannot write {}", path.display())),
+    }
+}
+
+/// Like [`write()`], for a text so long that the budget must be heeded. If that runs out, nothing is
 /// written, and the reason is returned.
 pub fn write_within(
     path: Option<&Path>,
@@ -84,7 +105,8 @@ pub fn write_within(
 ) -> Result<Option<Stop>> {
     let stop = Cell::new(None);
     let watched = fmt::from_fn(|out| {
-        write!(Watched { out, meter: budget.start(), pieces: 0, stop: &stop }, "{text}")
+        let polls = budget.start().polling(BYTES_BETWEEN_POLLS);
+        write!(Watched { out, polls, stop: &stop }, "{text}")
     });
     let written = write(path, || watched);
     stop.get().map_or(written.map(|()| None), |stop| Ok(Some(stop)))
@@ -92,18 +114,13 @@ pub fn write_within(
 
 struct Watched<'a, 'b> {
     out: &'a mut Formatter<'b>,
-    meter: Meter,
-    pieces: u16,
+    polls: Steps,
     stop: &'a Cell<Option<Stop>>,
 }
 
 impl Write for Watched<'_, '_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        // The clock is read each time that the count wraps.
-        self.pieces = self.pieces.wrapping_add(1);
-        if self.pieces == 0 {
-            self.stop.set(self.meter.check().err());
-        }
+        self.stop.set(self.polls.take(text.len()).err());
         self.stop.get().map_or_else(|| self.out.write_str(text), |_| Err(fmt::Error))
     }
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::Args;
+use gamecore::Budget;
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
@@ -11,6 +12,9 @@ pub struct Limits {
     /// Give up on a problem after this long [default: never]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub time: Option<Duration>,
+    /// Give up on a problem after examining this many positions [default: never]
+    #[arg(long, value_name = "N")]
+    pub nodes: Option<u64>,
     /// The most memory to take, in all
     #[arg(long, value_name = "MIB", default_value_t = 2048)]
     pub memory: usize,
@@ -20,6 +24,12 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub fn budget(&self) -> Budget {
+        let budget = Budget::new().with_memory(self.memory.saturating_mul(1 << 20));
+        let budget = self.time.into_iter().fold(budget, Budget::with_time);
+        self.nodes.into_iter().fold(budget, Budget::with_nodes)
+    }
+
     pub fn threads(&self) -> usize {
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
     }

@@ -1,17 +1,22 @@
-//! Running the solvers under the user's limits, with progress and Ctrl-C.
+//! Running the solvers under the user's limits, with progress and signals.
 
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gamecore::{Budget, Cancel, Progress};
 use indicatif::ProgressBar;
 
-use super::{Limits, Status};
+use crate::Limits;
+use crate::signals::{Signal, on_signal};
+use crate::status::{Status, quit};
 
 /// Quicker work than this shows no progress.
 const QUIET: Duration = Duration::from_millis(500);
+/// `timeout` sends its signal twice, to the program and to its group. So soon after the first, a
+/// signal is taken for the same one.
+const ECHO: Duration = Duration::from_millis(50);
 
 pub struct Session {
     budget: Budget,
@@ -22,20 +27,21 @@ pub struct Session {
 
 impl Session {
     pub fn new(limits: &Limits) -> Session {
-        let (cancel, pending) = (Cancel::new(), Arc::new(AtomicUsize::new(0)));
-        let budget = Budget::new()
-            .with_memory(limits.memory.saturating_mul(1 << 20))
-            .with_cancel(cancel.clone());
-        let budget = limits.time.into_iter().fold(budget, Budget::with_time);
+        let cancel = Cancel::new();
+        let pending = Arc::new(AtomicUsize::new(0));
+        let budget = limits.budget().with_cancel(cancel.clone());
 
-        // With nothing to report, as when waiting for input, Ctrl-C ends the program at once. If no
-        // handler can be set, it always does.
-        let (interrupt, busy) = (cancel.clone(), Arc::clone(&pending));
-        let _ = ctrlc::set_handler(move || {
-            let again = interrupt.is_cancelled();
+        // With nothing to report, as when waiting for input, a signal ends the program at once.
+        // So does a second Ctrl-C.
+        let interrupt = cancel.clone();
+        let busy = Arc::clone(&pending);
+        let mut first = None;
+        on_signal(move |signal| {
             interrupt.cancel();
-            if again || busy.load(Ordering::SeqCst) == 0 {
-                std::process::exit(Status::Unfinished as i32);
+            let waited = first.get_or_insert_with(Instant::now).elapsed();
+            let impatient = signal == Signal::Interrupt && waited >= ECHO;
+            if impatient || busy.load(Ordering::SeqCst) == 0 {
+                quit(Status::Unfinished);
             }
         });
         Session { budget, cancel, pending }
@@ -49,7 +55,7 @@ impl Session {
         self.cancel.is_cancelled()
     }
 
-    /// Notes that an answer is owed: from now on Ctrl-C waits for it.
+    /// Notes that an answer is owed: from now on a signal waits for it.
     pub fn owe(&self) {
         self.pending.fetch_add(1, Ordering::SeqCst);
     }

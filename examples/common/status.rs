@@ -1,7 +1,12 @@
 //! How a program ends.
 
-use std::io::{self, Write};
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
+
+use anyhow::Context;
+
+use crate::files;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -25,18 +30,36 @@ impl From<Status> for ExitCode {
     }
 }
 
+/// Prints an answer, as it stands, and returns its status.
+///
+/// A reader that has seen enough, such as `head`, is no fault, and changes nothing in the status:
+/// a proof that was refused is still refused.
+pub fn print(status: Status, text: impl Display) -> anyhow::Result<Status> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write the answer")
+        }
+        _ => Ok(status),
+    }
+}
+
 /// The exit code of a run, whose error, if any, is printed.
 pub fn exit(outcome: anyhow::Result<Status>) -> ExitCode {
+    files::release();
     let status = outcome.unwrap_or_else(|error| {
-        // A reader that has seen enough, such as `head`, is no fault.
-        if error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-        {
-            return Status::Answered;
+        // Answers go through `print`, so this is a dialogue whose other side has left.
+        if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) {
+            return Status::Unfinished;
         }
         let _ = writeln!(io::stderr(), "error: {error:#}");
         Status::BadInput
     });
     status.into()
+}
+
+/// Ends the program from any thread.
+pub(crate) fn quit(status: Status) -> ! {
+    files::release();
+    std::process::exit(status as i32)
 }

@@ -1,11 +1,10 @@
 //! What a command is given to work with, and what it hands back.
 
 use anyhow::Result;
+use common::Status;
 use gamecore::{Budget, Meter, Stop};
 use impartial::Error;
 use serde_json::Value;
-
-use crate::common::Status;
 
 /// The limits of one problem, whose stages share one clock.
 pub struct Job {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use common::Limits;
 
-use crate::common::Limits;
 use crate::input;
 
 /// Solves heap games: winners, values, periods, strategies and misère quotients.

@@ -3,8 +3,6 @@
 mod answer;
 mod args;
 #[allow(dead_code, reason = "each program uses a part of what they share")]
-#[path = "../common/mod.rs"]
-mod common;
 mod input;
 mod periods;
 mod play;
@@ -18,11 +16,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
+use common::{Session, Status, batch};
 use gamecore::Budget;
 
 use answer::{Answer, Job};
 use args::{Cli, Command, Line, Question};
-use common::{Session, Status, batch};
 
 fn main() -> ExitCode {
     common::exit(run(Cli::parse().command))

@@ -4,13 +4,13 @@ use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use common::{Status, files};
 use gamecore::{Stop, Verdict};
 use impartial::{Period, Proof, ReadError, Rules, Sequence, Strategy};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, Job, within_budget};
 use crate::args::ProofArgs;
-use crate::common::{Status, files};
 use crate::values;
 
 pub fn period(job: &Job, rules: &Rules, args: &ProofArgs) -> Result<Answer> {

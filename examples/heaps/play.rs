@@ -3,12 +3,12 @@
 use std::io::{self, BufRead, Read, Write};
 
 use anyhow::{Context, Result, bail, ensure};
+use common::{Session, Status};
 use gamecore::{Game, Stop};
 use impartial::{Move, Position, Rules, Solver};
 
 use crate::answer::{Job, within_budget};
 use crate::args::PlayArgs;
-use crate::common::{Session, Status};
 use crate::input;
 use crate::positions::named;
 

@@ -7,13 +7,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use common::files;
 use gamecore::Stop;
 use impartial::{ReadError, Rules, Sequence, Span};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, Job, within_budget};
 use crate::args::{CheckpointArgs, ValuesArgs};
-use crate::common::files;
 
 /// The largest heap of a file that lists every value.
 const MAX_LISTED: u64 = 100_000_000;
@@ -30,7 +30,7 @@ pub fn sequence(
     outputs: &[Option<&Path>],
 ) -> Result<Result<Sequence, Stop>> {
     let path = args.checkpoint.as_deref();
-    files::prepare(None, &outputs.iter().flatten().copied().chain(path).collect::<Vec<_>>())?;
+    files::reserve(&[], &outputs.iter().flatten().copied().chain(path).collect::<Vec<_>>())?;
     let Some(path) = path else { return Ok(Ok(Sequence::new(rules).with_threads(job.threads))) };
     let resumed = match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Sequence::new(rules)),

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use common::Limits;
 use hexboard::{Color, Size};
 
 use crate::check::CheckArgs;
-use crate::common::Limits;
 use crate::compose::ComposeArgs;
 use crate::export::ExportArgs;
 use crate::htp::HtpArgs;

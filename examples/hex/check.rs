@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
+use common::{Limits, Session, Status, batch, files};
 use gamecore::Budget;
 use hexboard::proof::{self, Claim, Proof, ProofError};
 use hexboard::{Cell, Diagram, Mark, Position};
 use serde_json::{Value, json};
 
-use crate::common::{Limits, Session, Status, batch, files};
 use crate::report::{names, position_json};
 
 #[derive(Args)]

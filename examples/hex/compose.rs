@@ -6,13 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use common::{Limits, Session, Status, files};
 use gamecore::Stop;
 use hexboard::Size;
 use hexboard::record::Record;
 use hexsearch::compose::{Composer, Grade, Puzzle};
 use serde_json::{Value, json};
 
-use crate::common::{Limits, Session, Status, files};
 use crate::report::{names, position_json};
 
 const MAX_COUNT: usize = 1000;
@@ -99,7 +99,7 @@ impl Collection {
 impl ComposeArgs {
     pub fn run(&self) -> Result<Status> {
         ensure!(self.count.get() <= MAX_COUNT, "--count is past the limit of {MAX_COUNT}");
-        files::prepare(None, self.sgf.as_deref().as_slice())?;
+        files::reserve(&[], self.sgf.as_deref().as_slice())?;
         if let Some(folder) = &self.proofs {
             ensure!(folder.is_dir(), "cannot write into {}: it is not a folder", folder.display());
         }

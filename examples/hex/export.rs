@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use common::{Limits, Status, files};
 
 use crate::args::PositionArgs;
-use crate::common::{Limits, Status, files};
 use crate::input;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -38,7 +38,10 @@ pub struct ExportArgs {
 impl ExportArgs {
     pub fn run(&self) -> Result<Status> {
         let record = input::with_turn(&self.position)?;
-        files::prepare(self.position.diagram.as_deref(), self.output.as_deref().as_slice())?;
+        files::reserve(
+            self.position.diagram.as_deref().as_slice(),
+            self.output.as_deref().as_slice(),
+        )?;
         let text = match self.to {
             Format::Sgf if self.position.after.is_some() => record.truncated().sgf(),
             Format::Sgf => record.sgf(),

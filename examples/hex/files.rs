@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use common::files::{self, write};
 use hexboard::Picture;
 
 use crate::args::Command;
-use crate::common::files::{self, write};
 use crate::report::Report;
 
 fn paths(command: &Command) -> Vec<&Path> {
@@ -25,7 +25,7 @@ pub fn prepare(command: &Command) -> Result<()> {
     if let Command::Solve { checkpoint, .. } = command {
         outputs.extend(checkpoint.as_deref());
     }
-    files::prepare(command.parts().1.position.diagram.as_deref(), &outputs)
+    files::reserve(command.parts().1.position.diagram.as_deref().as_slice(), &outputs)
 }
 
 fn sgf_path(command: &Command) -> Option<&Path> {

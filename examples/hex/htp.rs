@@ -6,11 +6,10 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use common::{Limits, Status};
 use gamecore::{Budget, Cancel};
 use hexboard::record::Record;
 use hexsearch::htp::Engine;
-
-use crate::common::{Limits, Status};
 
 /// How many commands may wait while one is carried out.
 const QUEUE: usize = 64;

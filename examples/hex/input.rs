@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
+use common::files;
 use hexboard::record::{Reader, Record};
 use hexboard::{CellSet, Error, Position};
 
 use crate::args::PositionArgs;
-use crate::common::files;
 
 /// The record, with its cursor on the position that is meant.
 pub fn record(args: &PositionArgs) -> Result<Record> {

@@ -3,8 +3,6 @@
 mod args;
 mod check;
 #[allow(dead_code, reason = "each program uses a part of what they share")]
-#[path = "../common/mod.rs"]
-mod common;
 mod compose;
 mod explained;
 mod export;
@@ -24,10 +22,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use common::{Session, Status, batch};
 use gamecore::Budget;
 
 use args::{Cli, Command, Task, Topic};
-use common::{Session, Status, batch};
 
 fn main() -> ExitCode {
     common::exit(run(&Cli::parse()))

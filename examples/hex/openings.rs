@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use common::{Limits, Session, Status, files};
 use hexboard::{CellSet, Color, Picture, Position, Size};
 
-use crate::common::{Limits, Session, Status, files};
 use crate::report::Report;
 use crate::solve;
 
@@ -32,7 +32,7 @@ pub struct OpeningsArgs {
 impl OpeningsArgs {
     pub fn run(&self) -> Result<Status> {
         let (svg, checkpoint) = (self.svg.as_deref(), self.checkpoint.as_deref());
-        files::prepare(None, &svg.into_iter().chain(checkpoint).collect::<Vec<_>>())?;
+        files::reserve(&[], &svg.into_iter().chain(checkpoint).collect::<Vec<_>>())?;
         let (empty, threads) = (Position::new(self.size), self.limits.threads());
         let report = Session::new(&self.limits)
             .alone(|budget| solve::alone(&empty, true, false, checkpoint, threads, budget))?;

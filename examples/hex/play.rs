@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use common::{Limits, Status, files};
 use gamecore::Budget;
 use hexboard::record::{Action, Record};
 use hexboard::{Color, Move, Position};
 use hexsearch::play::{Outlook, Player};
 
 use crate::args::PositionArgs;
-use crate::common::{Limits, Status, files};
 use crate::htp::read_line;
 use crate::input;
 
@@ -64,12 +64,13 @@ impl PlayArgs {
                 Record::new(Position::new("11".parse()?).with_to_move(to_move))
             }
         };
-        files::prepare(self.position.diagram.as_deref(), self.sgf.as_deref().as_slice())?;
-        let budget = Budget::new()
-            .with_memory(self.limits.memory.saturating_mul(1 << 20))
-            .with_time(self.limits.time.unwrap_or(MOVE_TIME));
+        files::reserve(
+            self.position.diagram.as_deref().as_slice(),
+            self.sgf.as_deref().as_slice(),
+        )?;
+        let budget = self.limits.budget().with_time(self.limits.time.unwrap_or(MOVE_TIME));
         // The game is on the screen and in its file after every move, so nothing is owed.
-        let _ = ctrlc::set_handler(|| std::process::exit(Status::Unfinished as i32));
+        common::quit_on_signal();
         let (record, players) = (start.clone(), Default::default());
         Game { args: self, budget, start, turns: Vec::new(), record, players }
             .play(&mut io::stdout())?;

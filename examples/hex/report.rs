@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use common::Status;
 use gamecore::Stop;
 use hexboard::record::Record;
 use hexboard::{CellSet, Color, Diagram, Mark, Position};
@@ -10,7 +11,6 @@ use hexsearch::explain::Explanation;
 use hexvc::Analysis;
 use serde_json::{Value, json};
 
-use crate::common::Status;
 use crate::explained;
 
 /// The most threats that the plain output lists.

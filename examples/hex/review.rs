@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use common::{Session, Status, batch, files};
 use gamecore::{Budget, Meter, Stop};
 use hexboard::Color;
 use hexboard::record::Record;
@@ -13,7 +14,6 @@ use hexsearch::review::{Review, Turn};
 use serde_json::{Value, json};
 
 use crate::args::Common;
-use crate::common::{Session, Status, batch, files};
 use crate::input;
 use crate::report::{names, position_json};
 
@@ -46,7 +46,7 @@ impl ReviewArgs {
         let record = input::played(input::record(&common.position)?)?;
         let outputs: Vec<&Path> =
             [&self.output, &self.sgf].into_iter().flatten().map(|it| &**it).collect();
-        files::prepare(common.position.diagram.as_deref(), &outputs)?;
+        files::reserve(common.position.diagram.as_deref().as_slice(), &outputs)?;
         if let Some(folder) = &self.proofs {
             ensure!(folder.is_dir(), "cannot write into {}: it is not a folder", folder.display());
         }

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use common::batch;
 use gamecore::Budget;
 use hexboard::Position;
 use hexsearch::{Checkpoint, Solver};
 
-use crate::common::batch;
 use crate::report::Report;
 
 pub fn afresh(solver: &Solver, position: &Position, all: bool, budget: &Budget) -> Report {

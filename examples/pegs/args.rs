@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser};
+use common::Limits;
 use pegsol::Lattice;
-
-use crate::common::Limits;
 
 /// Solves peg solitaire on any board, and says why nothing better exists.
 ///

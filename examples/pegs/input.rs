@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use common::files;
 use pegsol::{Board, Error, Goal, Hole, Lattice, MAX_TEXT, Position, Problem, Record};
 
 use crate::args::{Setup, Task};
-use crate::common::files;
 
 impl Setup {
     /// A line of a batch.

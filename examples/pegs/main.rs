@@ -2,8 +2,6 @@
 
 mod args;
 #[allow(dead_code, reason = "each program uses a part of what they share")]
-#[path = "../common/mod.rs"]
-mod common;
 mod input;
 mod report;
 mod search;
@@ -15,11 +13,11 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use common::{Session, Status, batch};
 use gamecore::Budget;
 use pegsol::{Problem, Solver};
 
 use args::{Command, Job, Setup, Task};
-use common::{Session, Status, batch};
 use report::Report;
 
 fn main() -> ExitCode {

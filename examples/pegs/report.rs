@@ -6,12 +6,12 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use common::{Status, files};
 use gamecore::Stop;
 use pegsol::{Animation, Argument, Count, Picture, Position, Proof, Solution};
 use serde_json::{Value, json};
 
 use crate::args::Output;
-use crate::common::{Status, files};
 
 pub struct Report {
     pub status: Status,
@@ -101,8 +101,7 @@ impl Output {
     }
 
     pub fn prepare(&self, inputs: &[&Path]) -> Result<()> {
-        let mut inputs = inputs.iter().copied().map(Some).chain([None]);
-        inputs.try_for_each(|input| files::prepare(input, &self.paths()))
+        files::reserve(inputs, &self.paths())
     }
 
     pub fn deliver(&self, report: &Report) -> Result<Status> {

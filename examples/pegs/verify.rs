@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use common::{Session, Status};
 use gamecore::Verdict;
 use pegsol::{Claim, Proof, Record};
 use serde_json::json;
 
 use crate::args::{Setup, Task};
-use crate::common::{Session, Status};
 use crate::input::parsed;
 use crate::report::{Report, counted};
 

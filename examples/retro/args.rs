@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
+use common::Limits;
 
-use crate::common::Limits;
 use crate::input::Source;
 use crate::task::Task;
 

@@ -1,10 +1,10 @@
 //! `retro facts`.
 
+use common::Status;
 use gamecore::{Budget, Verdict};
 use retrochess::{BitBoard, Color, Facts, File, Position, Rank};
 use serde_json::{Map, json};
 
-use crate::common::Status;
 use crate::input::Problem;
 use crate::legal;
 use crate::report::{self, Report};

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use common::files;
 use retrochess::{Diagram, ParseError, Position};
-
-use crate::common::files;
 
 /// The longest file that is read as a position, in bytes.
 const MAX_FILE: usize = 16 << 10;

@@ -1,10 +1,10 @@
 //! `retro legal`, for a whole FEN and for a diagram with unknown fields.
 
+use common::Status;
 use gamecore::{Budget, Meter, Verdict};
 use retrochess::{Argument, Flaw, Game, Position};
 use serde_json::{Value, json};
 
-use crate::common::Status;
 use crate::input::Problem;
 use crate::report::{self, Report};
 

@@ -3,8 +3,6 @@
 
 mod args;
 #[allow(dead_code, reason = "each program uses a part of what they share")]
-#[path = "../common/mod.rs"]
-mod common;
 mod facts;
 mod input;
 mod legal;
@@ -17,10 +15,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use common::{Session, Status, batch, files};
 use gamecore::Budget;
 
 use args::Cli;
-use common::{Session, Status, batch, files};
 
 fn main() -> ExitCode {
     common::exit(run(&Cli::parse()))
@@ -38,7 +36,10 @@ fn run(cli: &Cli) -> Result<Status> {
     }
     let problem = input::problem(&common.source)?;
     let paths = [outputs.svg, outputs.pgn, outputs.html];
-    files::prepare(common.source.file(), &paths.into_iter().flatten().collect::<Vec<_>>())?;
+    files::reserve(
+        common.source.file().as_slice(),
+        &paths.into_iter().flatten().collect::<Vec<_>>(),
+    )?;
     let report = session.alone(|budget| task.answer(&problem, budget))?;
     let board = problem.positions[0];
     let text = if common.json {

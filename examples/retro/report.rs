@@ -1,10 +1,9 @@
 //! An answer, for people and for programs.
 
+use common::Status;
 use gamecore::{Budget, Meter};
 use retrochess::{BitBoard, Game, Move, Tail};
 use serde_json::Value;
-
-use crate::common::Status;
 
 pub struct Report {
     pub status: Status,

@@ -3,10 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use anyhow::Result;
+use common::Status;
 use gamecore::{Budget, Stop, Verdict};
 
 use crate::classics::Classic;
-use crate::common::Status;
 use crate::solve;
 
 pub struct Exhibit {

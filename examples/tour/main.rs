@@ -2,8 +2,6 @@
 
 mod classics;
 #[allow(dead_code, reason = "each program uses a part of what they share")]
-#[path = "../common/mod.rs"]
-mod common;
 mod exhibit;
 mod gallery;
 mod solve;
@@ -14,9 +12,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use common::{Limits, Session, Status, files};
 
 use classics::CLASSICS;
-use common::{Limits, Session, Status, files};
 use exhibit::Exhibit;
 
 /// Solves the classic puzzles of all four games, and checks each piece of evidence.
@@ -37,7 +35,7 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: &Cli) -> Result<Status> {
-    files::prepare(None, cli.output.as_deref().as_slice())?;
+    files::reserve(&[], cli.output.as_deref().as_slice())?;
     let session = Session::new(&cli.limits);
     let (mut exhibits, mut printed) = (Vec::new(), Ok(()));
     for classic in CLASSICS {

@@ -1,17 +1,20 @@
 //! Running an example program: the one that has the name of the test crate.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
 /// Builds the example if need be, so that a test never runs a stale one.
-static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let name = env!("CARGO_CRATE_NAME");
     let args = ["build", "--profile", "test", "--example", name, "--message-format", "json"];
-    let built = Command::new(env!("CARGO")).args(args).output().unwrap();
+    // From the workspace's root, Cargo chooses the features that `cargo test` did.
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let root = package.ancestors().find(|folder| folder.join("Cargo.lock").exists()).unwrap();
+    let built = Command::new(env!("CARGO")).args(args).current_dir(root).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
     messages

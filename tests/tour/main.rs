@@ -4,6 +4,9 @@
 #[path = "../common/run.rs"]
 mod run;
 
+mod alike;
+mod forms;
+
 #[test]
 fn the_classics_get_their_published_answers_and_a_gallery() {
     let folder = tempfile::tempdir().unwrap();

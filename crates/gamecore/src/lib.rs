@@ -1,19 +1,23 @@
 #![doc = include_str!("../README.md")]
 #![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
+#[doc(hidden)]
+pub mod bits;
 mod budget;
+#[doc(hidden)]
+pub mod cpu;
 mod escape;
+mod files;
 pub mod reference;
-mod save;
+mod serial;
+pub mod text;
 mod traits;
 mod verdict;
 
+pub use budget::{Budget, Cancel, Claim, Meter, Progress, Steps, Stop};
 #[cfg(target_arch = "x86_64")]
-pub use avx2::Avx2;
-pub use budget::{Budget, Cancel, Meter, Progress, Stop};
+pub use cpu::x86::Avx2;
 pub use escape::escape;
-pub use save::save;
+pub use files::{Format, HeaderError, Reservation, save};
 pub use traits::{Game, Puzzle, Retract};
 pub use verdict::Verdict;

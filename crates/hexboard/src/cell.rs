@@ -19,11 +19,12 @@ use crate::{CellSet, Size};
 /// # Ok::<(), hexboard::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Cell {
     row: u8,
     col: u8,
 }
+
+gamecore::serde_as_text!(Cell);
 
 impl Cell {
     /// The cell in this column and row, both counted from 0, if the largest board has it.

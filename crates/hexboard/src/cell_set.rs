@@ -35,8 +35,9 @@ static PREFIXES: LazyLock<[(U384, U384); SIDE + 1]> = LazyLock::new(|| {
 /// # Ok::<(), hexboard::Error>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct CellSet(U384);
+
+gamecore::serde_as_text!(CellSet);
 
 fn index(cell: Cell) -> usize {
     cell.row() * SIDE + cell.col()

@@ -11,7 +11,6 @@ use crate::{Cell, Color, Error, Position, Symmetry};
 /// instead of answering it. The two conventions give mirror images of the same game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub enum Move {
     /// Puts a stone on a cell.
     Place(Cell),
@@ -21,6 +20,8 @@ pub enum Move {
     /// white, and Black is to move.
     SwapPieces,
 }
+
+gamecore::serde_as_text!(Move);
 
 impl From<Cell> for Move {
     fn from(cell: Cell) -> Move {

@@ -21,7 +21,6 @@ use crate::{Cell, CellSet, Color, Error, Size};
 /// # Ok::<(), hexboard::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Position {
     /// The Zobrist keys of the stones, combined.
     stones_key: u64,
@@ -30,6 +29,8 @@ pub struct Position {
     winner: Option<Color>,
     stones: [CellSet; 2],
 }
+
+gamecore::serde_as_text!(Position);
 
 impl Position {
     /// An empty board, with Black to move.

@@ -10,11 +10,12 @@ use crate::{Cell, CellSet, Edge};
 ///
 /// It is written `COLSxROWS`; a single number means a square board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Size {
     cols: u8,
     rows: u8,
 }
+
+gamecore::serde_as_text!(Size);
 
 impl Size {
     /// The most columns or rows that a board can have.

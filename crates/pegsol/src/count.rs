@@ -6,8 +6,9 @@ use num_bigint::BigUint;
 
 /// A natural number of any size. It prints in decimal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay))]
 pub struct Count(pub(crate) BigUint);
+
+gamecore::serde_as_text!(write Count);
 
 impl Count {
     /// The number, if it fits.

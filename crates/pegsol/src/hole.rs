@@ -7,11 +7,12 @@ use crate::{Board, Error};
 
 /// A place on a board, named as in chess: `a1` is at the bottom left.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Hole {
     column: u8,
     row: u8,
 }
+
+gamecore::serde_as_text!(Hole);
 
 impl Hole {
     /// The hole in this column and row, both counted from zero, if a board can be that large.
@@ -69,11 +70,12 @@ impl FromStr for Hole {
 
 /// One peg's leap over another, written `d2-d4`. Whether it is legal is for a position to say.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Jump {
     from: Hole,
     to: Hole,
 }
+
+gamecore::serde_as_text!(Jump);
 
 impl Jump {
     /// The jump between two holes.

@@ -8,7 +8,6 @@ use crate::Error;
 /// The directions in which pegs may jump.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub enum Lattice {
     /// Along rows and columns.
     #[default]
@@ -20,6 +19,8 @@ pub enum Lattice {
     /// With the rows aligned on the left: along rows and columns, down-right and up-left.
     Triangular,
 }
+
+gamecore::serde_as_text!(Lattice);
 
 /// A linear map of the plane, by rows.
 pub(crate) type Matrix = [[i32; 2]; 2];

@@ -27,8 +27,9 @@ pub enum GameError {
 
 /// A move by its squares and its promotion. It reads and prints as UCI, so castling is `e1g1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Move(cozy_chess::Move);
+
+gamecore::serde_as_text!(Move);
 
 impl Move {
     pub(crate) fn new(from: Square, to: Square, promotion: Option<Piece>) -> Self {

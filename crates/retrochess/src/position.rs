@@ -28,7 +28,6 @@ pub(crate) enum Passant {
 /// A missing castling right was really lost. A named en-passant square says that the last move
 /// was that double step, and `-` says that no en-passant capture is legal.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Position {
     pub(crate) kinds: [BitBoard; 6],
     pub(crate) colors: [BitBoard; 2],
@@ -37,6 +36,8 @@ pub struct Position {
     pub(crate) castling: BitBoard,
     pub(crate) passant: Passant,
 }
+
+gamecore::serde_as_text!(Position);
 
 impl Position {
     pub(crate) const BLANK: Position = Position {

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
+use common::Limits;
 use hexboard::{CellSet, Edge, Size};
 use hexsearch::template::{Entry, Template};
-
-use crate::common::Limits;
 
 #[derive(Args)]
 pub struct TemplateArgs {

@@ -11,13 +11,13 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
+use common::{Limits, Session, Status, batch};
 use gamecore::{Budget, Stop};
 use hexboard::{CellSet, Edge};
 use hexsearch::template::Ladder;
 use serde_json::Value;
 
 use crate::args::Common;
-use crate::common::{Limits, Session, Status, batch};
 use crate::input;
 use args::{Shape, TemplateArgs};
 use escape::Escape;

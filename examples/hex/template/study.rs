@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use common::files;
 use gamecore::{Budget, Stop, Verdict};
 use hexboard::{Cell, CellSet, Color, Diagram, Mark};
 use hexsearch::Solver;
@@ -14,7 +15,6 @@ use serde_json::{Value, json};
 use super::args::Questions;
 use super::named::{claim, shape};
 use super::{Answer, board, names};
-use crate::common::files;
 
 pub struct Study {
     template: Template,

@@ -42,7 +42,7 @@ fn explore<P: Puzzle>(
     neighbours: impl Fn(&P) -> Vec<(P::Move, P)>,
     budget: &Budget,
 ) -> Result<Found<P, P::Move>, Stop> {
-    let mut meter = budget.start();
+    let meter = budget.start();
     let mut seen: HashSet<P> = HashSet::from([origin.clone()]);
     // Each position, with the index of the one that it was found from and the move between them.
     let mut queue = vec![(origin.clone(), None)];

@@ -5,13 +5,10 @@
 
 mod board;
 mod grid;
-mod wide;
-mod word;
 
 pub use board::Board;
+pub use gamecore::bits::{Ones, U256, U384, Wide, Word};
 pub use grid::{DIRECTIONS, Grid};
-pub use wide::{U256, U384, Wide};
-pub use word::{Ones, Word};
 
 use crate::Size;
 

@@ -80,7 +80,6 @@ pub fn check(reader: impl BufRead, budget: &Budget) -> Result<Claim, ProofError>
 
 /// A proof that has passed the checker. It prints as the text of its file.
 #[derive(Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Proof {
     claim: Claim,
     lemmas: Vec<Lemma>,
@@ -88,6 +87,8 @@ pub struct Proof {
     verdict: u32,
     moves: Vec<Moves>,
 }
+
+gamecore::serde_as_text!(Proof);
 
 impl Proof {
     fn new(Checked { claim, lemmas, verdict, moves }: Checked, steps: Steps) -> Proof {

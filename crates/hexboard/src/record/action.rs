@@ -8,7 +8,6 @@ use crate::{Cell, Color, Error, Move, Position, Symmetry};
 /// A turn in a record. It is written as a [`Move`], `pass`, `resign` or `forfeit`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub enum Action {
     /// A stone or a swap.
     Move(Move),
@@ -19,6 +18,8 @@ pub enum Action {
     /// Loses by the clock or by a ruling. The board and the turn stay as they are.
     Forfeit,
 }
+
+gamecore::serde_as_text!(Action);
 
 impl Action {
     /// Whether it is a resignation or a forfeit, which do not count as moves.

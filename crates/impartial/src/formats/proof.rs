@@ -27,7 +27,6 @@ const FORMAT: &str = "heapproof";
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Proof {
     pub(crate) rules: Rules,
     pub(crate) period: Period,
@@ -36,6 +35,8 @@ pub struct Proof {
     /// At least those of the preperiod and one period.
     pub(crate) values: Arc<Store>,
 }
+
+gamecore::serde_as_text!(Proof);
 
 impl Proof {
     /// Reads a proof, without checking its claim.

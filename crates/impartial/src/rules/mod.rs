@@ -50,8 +50,9 @@ impl<F: Fn(u64) -> Vec<Vec<u64>> + Send + Sync + 'static> HeapRule for F {
 /// | `take:1/1/min2,2/0,3/0` | a list of [`Take`]s: how many to take, how many heaps may be left, and conditions |
 /// | `nim`, `grundy`, `scholes`, `kayles`, `dawsons-chess`, `dawsons-kayles`, `treblecross`, `officers` | by name |
 #[derive(Clone)]
-#[cfg_attr(feature = "serde", derive(serde_with::DeserializeFromStr))]
 pub struct Rules(Arc<(String, Kind)>);
+
+gamecore::serde_as_text!(read Rules);
 
 pub(crate) enum Kind {
     Nim,

@@ -156,13 +156,14 @@ pub enum Claim {
 /// # Ok::<(), pegsol::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr))]
 pub struct Proof {
     pub(crate) start: Position,
     pub(crate) claim: Claim,
     pub(crate) jumps: Vec<Jump>,
     pub(crate) steps: Vec<Step>,
 }
+
+gamecore::serde_as_text!(Proof);
 
 impl Proof {
     /// The position that the claim is about.

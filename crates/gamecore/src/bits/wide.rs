@@ -1,7 +1,7 @@
 //! Bitboards wider than any primitive integer.
 
 use std::array::from_fn;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 use super::word::{Word, sealed::Sealed};
 
@@ -10,22 +10,17 @@ use super::word::{Word, sealed::Sealed};
 #[repr(transparent)]
 pub struct Wide<const N: usize>([u64; N]);
 
-/// Holds boards up to 16x16.
+/// 256 bits.
 pub type U256 = Wide<4>;
-/// Holds boards up to 19x19.
+/// 384 bits.
 pub type U384 = Wide<6>;
 
 impl<const N: usize> Wide<N> {
-    /// Zero beyond either end; an index that has wrapped below zero is beyond the top.
-    #[inline]
-    fn limb(&self, index: usize) -> u128 {
-        self.0.get(index).map_or(0, |&limb| limb.into())
-    }
-
-    /// Limbs `index + 1` and `index` as one number.
+    /// Limbs `index + 1` and `index` as one number. An index that has wrapped below zero is past
+    /// the top, so its limb is empty.
     #[inline]
     fn window(&self, index: usize) -> u128 {
-        self.limb(index.wrapping_add(1)) << 64 | self.limb(index)
+        u128::from(self.limb(index.wrapping_add(1))) << 64 | u128::from(self.limb(index))
     }
 }
 
@@ -84,6 +79,16 @@ impl<const N: usize> Word for Wide<N> {
     }
 
     #[inline]
+    fn limb(self, index: usize) -> u64 {
+        self.0.get(index).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn from_limbs(limb: impl Fn(usize) -> u64) -> Self {
+        Wide(from_fn(limb))
+    }
+
+    #[inline]
     fn stir(self, hash: u64) -> u64 {
         self.0.iter().fold(hash, |hash, limb| limb.stir(hash))
     }
@@ -126,3 +131,4 @@ macro_rules! limbwise {
 
 limbwise!(BitAnd, bitand, BitAndAssign, bitand_assign);
 limbwise!(BitOr, bitor, BitOrAssign, bitor_assign);
+limbwise!(BitXor, bitxor, BitXorAssign, bitxor_assign);

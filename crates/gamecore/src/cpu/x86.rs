@@ -1,4 +1,6 @@
-//! Choosing tuned code at run time, so that a build needs no compiler flag.
+//! The optional instructions of x86-64 processors.
+
+use super::Instructions;
 
 /// Evidence that this x86-64 processor has AVX2, BMI1, BMI2, LZCNT and POPCNT.
 ///
@@ -33,6 +35,43 @@ impl Avx2 {
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[inline]
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: only `detect` makes a `self`, having found each feature that `enabled` names.
+        unsafe { enabled(work) }
+    }
+}
+
+impl Instructions for Avx2 {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        Avx2::run(self, work)
+    }
+}
+
+/// Evidence that the processor has AVX-512 F, BW, VBMI and VBMI2, besides what [`Avx2`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx512(());
+
+impl Avx512 {
+    /// The evidence, if the processor has them all.
+    pub fn detect() -> Option<Avx512> {
+        let present = Avx2::detect().is_some()
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2");
+        present.then_some(Avx512(()))
+    }
+}
+
+impl Instructions for Avx512 {
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline]
+        #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi1,bmi2,popcnt")]
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
             work()
         }

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 pub(super) mod sealed {
     pub trait Sealed {}
@@ -24,9 +24,11 @@ pub trait Word:
     + Sync
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
+    + BitXor<Output = Self>
     + Not<Output = Self>
     + BitAndAssign
     + BitOrAssign
+    + BitXorAssign
     + 'static
 {
     /// The number of bits.
@@ -50,8 +52,18 @@ pub trait Word:
     fn without_lowest(self) -> Self;
     /// Index `i` becomes `BITS - 1 - i`.
     fn reversed(self) -> Self;
+    /// The indices from `64 * index` to `64 * index + 63`; none if they are past `BITS`.
+    fn limb(self, index: usize) -> u64;
+    /// The set with these limbs.
+    fn from_limbs(limb: impl Fn(usize) -> u64) -> Self;
     /// Stirs the set into a running hash.
     fn stir(self, hash: u64) -> u64;
+
+    /// The same set in a word of another width, less any members that it cannot hold.
+    #[inline(always)]
+    fn resize<V: Word>(self) -> V {
+        V::from_limbs(|index| self.limb(index))
+    }
 
     /// The indices below `n`.
     #[inline(always)]
@@ -161,6 +173,16 @@ macro_rules! primitive_word {
             #[inline(always)]
             fn reversed(self) -> Self {
                 self.reverse_bits()
+            }
+
+            #[inline(always)]
+            fn limb(self, index: usize) -> u64 {
+                self.checked_shr(64 * index as u32).unwrap_or(0) as u64
+            }
+
+            #[inline(always)]
+            fn from_limbs(limb: impl Fn(usize) -> u64) -> Self {
+                (u128::from(limb(1)) << 64 | u128::from(limb(0))) as $type
             }
 
             #[inline(always)]

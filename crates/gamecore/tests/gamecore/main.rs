@@ -1,0 +1,6 @@
+//! The crate's tests, in one program.
+
+mod meter;
+mod reference;
+mod save;
+mod text;
