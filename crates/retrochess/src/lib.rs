@@ -1,43 +1,30 @@
 #![doc = include_str!("../README.md")]
 #![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
 
-mod argument;
-mod assignment;
+mod board;
 mod build;
 mod check;
 mod exhaust;
-mod facts;
-mod fen;
-mod forward;
-mod game;
-mod geometry;
-mod legality;
-mod names;
-mod page;
-mod picture;
-mod position;
+mod notation;
 mod proofgame;
+mod prose;
 mod rules;
-#[cfg(feature = "serde")]
-mod serial;
 #[cfg(test)]
 mod tests;
-mod unmove;
-mod unplay;
-mod words;
+mod verdict;
 
 #[doc(no_inline)]
 pub use gamecore::{self, Budget, Stop, Verdict};
 
 pub use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
 
-pub use crate::argument::{Argument, Case, Step};
+pub use crate::board::game::{Game, GameError, Move};
+pub use crate::board::position::Position;
+pub use crate::board::unmove::{Unmove, UnmoveSet};
 pub use crate::check::Flaw;
-pub use crate::facts::{Capture, Facts};
-pub use crate::fen::{Diagram, ParseError};
-pub use crate::game::{Game, GameError, Move};
-pub use crate::legality::legality;
-pub use crate::position::Position;
+pub use crate::notation::fen::{Diagram, ParseError};
 pub use crate::proofgame::{Length, LengthError, ProofGames, proof_games};
-pub use crate::unmove::{Unmove, UnmoveSet};
-pub use crate::unplay::{Ply, Retraction, Tail, unplay};
+pub use crate::verdict::argument::{Argument, Case, Step};
+pub use crate::verdict::facts::{Capture, Facts};
+pub use crate::verdict::legality::legality;
+pub use crate::verdict::unplay::{Ply, Retraction, Tail, unplay};

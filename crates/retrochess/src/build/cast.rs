@@ -3,11 +3,11 @@
 use cozy_chess::{Color, File, Piece, Square};
 use fastrand::Rng;
 
-use crate::assignment::{self, NEVER};
+use crate::board::geometry::{EDGES, OFFICERS, square_at, starter};
 use crate::exhaust::pawns::{Pawns, owner};
 use crate::exhaust::squares::{self, Capture, Plan};
-use crate::geometry::{EDGES, OFFICERS, square_at, starter};
 use crate::rules::Survey;
+use crate::rules::assignment::{self, NEVER};
 
 /// Where an officer is first met, going backwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,9 +15,9 @@ use hashbrown::HashSet;
 
 use super::cast::{Fate, Officer};
 use super::schedule::{Event, Stage};
+use crate::board::geometry::{EDGES, EMPTY, attacks, flood, rank};
+use crate::board::unmove::{Manner, Retractor};
 use crate::exhaust::{Effort, Halt};
-use crate::geometry::{EDGES, EMPTY, attacks, flood, rank};
-use crate::unmove::{Manner, Retractor};
 use crate::{Position, Unmove};
 
 /// The most positions that one visit to a stage expands.

@@ -8,11 +8,11 @@ use cozy_chess::{BitBoard, Color, Piece, Square};
 use fastrand::Rng;
 
 use super::cast::{Fate, Officer};
-use crate::exhaust::pawns::{Pawns, owner};
-use crate::exhaust::squares::Plan;
-use crate::geometry::{
+use crate::board::geometry::{
     EDGES, EMPTY, ahead, contacts, flood, height, homes, pawn_attacks, rank, square_at, steps,
 };
+use crate::exhaust::pawns::{Pawns, owner};
+use crate::exhaust::squares::Plan;
 use crate::rules::Survey;
 
 /// A square set for each officer, empty for one that is not on the board.

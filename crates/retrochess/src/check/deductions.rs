@@ -4,7 +4,7 @@ use cozy_chess::{BitBoard, Color, File, Piece, Square};
 
 use super::past::{self, Life, fewest_captures, neighbours};
 use super::retractions;
-use crate::geometry::{
+use crate::board::geometry::{
     CORNERS, EDGES, EMPTY, SHADES, attacks, height, homes, rank, shade, square_at, starter,
 };
 use crate::rules::Premises;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cozy_chess::{BitBoard, Color, Piece, Square, get_pawn_quiets};
 
 use crate::Position;
-use crate::geometry::{EMPTY, OFFICERS, attacks, camp, height, starter};
+use crate::board::geometry::{EMPTY, OFFICERS, attacks, camp, height, starter};
 use crate::rules::Premises;
 
 /// All that the unit from one origin can have been.

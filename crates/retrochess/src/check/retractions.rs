@@ -2,9 +2,9 @@
 
 use cozy_chess::{Color, File, Piece, Square, get_between_rays, get_pawn_quiets};
 
-use crate::geometry::{EDGES, attacks, height, square_at};
-use crate::position::Passant;
-use crate::unmove::Manner;
+use crate::board::geometry::{EDGES, attacks, height, square_at};
+use crate::board::position::Passant;
+use crate::board::unmove::Manner;
 use crate::{Position, Unmove};
 
 /// The squares of the units of `color` that attack `target`.

@@ -12,7 +12,7 @@ use hashbrown::HashSet;
 
 use super::{Effort, Halt};
 use crate::Position;
-use crate::geometry::{EDGES, EMPTY, ahead, attacks, height, homes, rank, square_at};
+use crate::board::geometry::{EDGES, EMPTY, ahead, attacks, height, homes, rank, square_at};
 
 /// The windows worth trying, small ones first: some files of the ranks nearest to one side.
 pub(crate) fn windows() -> impl Iterator<Item = BitBoard> {

@@ -13,11 +13,11 @@ use hashbrown::HashSet;
 
 use super::{Effort, Halt};
 use crate::Position;
-use crate::assignment::{self, NEVER};
-use crate::geometry::{
+use crate::board::geometry::{
     EDGES, EMPTY, OFFICERS, ahead, alternates, attacks, contacts, flood, height, homes,
     pawn_attacks, rank, shade, steps,
 };
+use crate::rules::assignment::{self, NEVER};
 use crate::rules::{Survey, material, parity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -14,7 +14,7 @@ use hashbrown::HashMap;
 
 use super::column::Column;
 use super::{Effort, Halt};
-use crate::geometry::{OFFICERS, SHADES, homes, shade, square_at};
+use crate::board::geometry::{OFFICERS, SHADES, homes, shade, square_at};
 use crate::rules::Survey;
 
 /// The codes of the columns of up to seven pawns, whose distances are remembered.

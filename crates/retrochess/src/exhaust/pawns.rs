@@ -3,7 +3,7 @@
 use cozy_chess::{BitBoard, Color, File, Square};
 
 use super::column::Column;
-use crate::geometry::{EDGES, EMPTY, ahead, height, square_at};
+use crate::board::geometry::{EDGES, EMPTY, ahead, height, square_at};
 
 /// Pawns 0 to 7 are White's and 8 to 15 Black's, by their first file. One that has promoted stays
 /// on its promotion square, which any number may share.

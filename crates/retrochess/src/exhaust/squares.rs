@@ -14,9 +14,9 @@ use hashbrown::HashMap;
 use super::order::{self, Order};
 use super::pawns::{Pawns, owner};
 use super::{Effort, Halt};
-use crate::assignment::{self, NEVER};
-use crate::geometry::{EDGES, EMPTY, OFFICERS, attacks, height, square_at, starter};
+use crate::board::geometry::{EDGES, EMPTY, OFFICERS, attacks, height, square_at, starter};
 use crate::rules::Survey;
+use crate::rules::assignment::{self, NEVER};
 
 /// A capture by a pawn, or of one.
 #[derive(Clone, Copy, Debug)]

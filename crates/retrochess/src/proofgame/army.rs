@@ -3,7 +3,7 @@
 use cozy_chess::{BitBoard, Color, File, Piece, Square};
 
 use crate::Position;
-use crate::geometry::{rank, square_at};
+use crate::board::geometry::{rank, square_at};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Army {

@@ -8,9 +8,9 @@
 use cozy_chess::{BitBoard, Color, File, Piece, Square, get_between_rays, get_pawn_quiets};
 
 use super::army::{Army, castled_squares};
-use crate::assignment::{self, NEVER};
-use crate::geometry::{EMPTY, attacks, contacts, height, rank};
+use crate::board::geometry::{EMPTY, attacks, contacts, height, rank};
 use crate::rules::Survey;
+use crate::rules::assignment::{self, NEVER};
 
 /// The most captures that one pawn can make.
 const MOST_CAPTURES: usize = 6;

@@ -9,7 +9,7 @@ use cozy_chess::Color;
 use gamecore::{Budget, Meter, Stop};
 
 use self::search::Search;
-use crate::legality::{Answer, Inquiry};
+use crate::verdict::legality::{Answer, Inquiry};
 use crate::{Argument, Game, Position, rules};
 
 /// The longest game that is looked for, in plies.

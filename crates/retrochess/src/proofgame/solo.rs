@@ -13,9 +13,9 @@ use hashbrown::HashMap;
 
 use super::army::Army;
 use super::distances::Distances;
-use crate::assignment::NEVER;
-use crate::geometry::{EMPTY, OFFICERS, attacks, height};
+use crate::board::geometry::{EMPTY, OFFICERS, attacks, height};
 use crate::rules::Survey;
+use crate::rules::assignment::NEVER;
 
 /// An army's number.
 pub(super) type Id = u32;

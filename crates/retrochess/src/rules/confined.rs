@@ -5,7 +5,7 @@ use cozy_chess::Color;
 
 use super::Survey;
 use crate::Step;
-use crate::geometry::{rank, starter};
+use crate::board::geometry::{rank, starter};
 
 /// A larger region makes a poor argument, and is left to the rule on victims.
 const CRAMPED: u32 = 12;

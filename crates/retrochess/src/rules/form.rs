@@ -3,7 +3,7 @@
 
 use cozy_chess::{Color, Piece};
 
-use crate::geometry::EDGES;
+use crate::board::geometry::EDGES;
 use crate::{Position, Step};
 
 #[inline]

@@ -4,7 +4,7 @@
 use cozy_chess::{BitBoard, Color, Piece, Square};
 
 use super::Survey;
-use crate::geometry::{EMPTY, rank};
+use crate::board::geometry::{EMPTY, rank};
 
 /// The pawns that make gates and are not yet known to.
 pub(crate) fn more(survey: &Survey) -> BitBoard {

@@ -3,7 +3,7 @@
 
 use cozy_chess::{Color, Piece};
 
-use crate::geometry::SHADES;
+use crate::board::geometry::SHADES;
 use crate::{Position, Step};
 
 /// The fewest promoted units among those of `color`, by counting alone.

@@ -3,6 +3,7 @@
 //! None uses the absence of a castling right or of an en-passant square, so each holds for every
 //! position that a retraction may stand for.
 
+pub(crate) mod assignment;
 pub(crate) mod checks;
 mod confined;
 pub(crate) mod form;
@@ -18,7 +19,7 @@ use cozy_chess::{BitBoard, Color};
 
 use self::origins::Origins;
 use self::routes::Routes;
-use crate::geometry::{EMPTY, rank};
+use crate::board::geometry::{EMPTY, rank};
 use crate::{Position, Step};
 
 /// What the earlier steps of an argument have established.

@@ -4,8 +4,8 @@
 use cozy_chess::{BitBoard, Color, File, Square};
 
 use super::routes::Routes;
-use crate::assignment::{self, Costs, NEVER};
-use crate::geometry::square_at;
+use crate::board::geometry::square_at;
+use crate::rules::assignment::{self, Costs, NEVER};
 use crate::{Position, Step};
 
 /// One side's units, and what each origin would cost each of them in pawn captures.

@@ -9,7 +9,7 @@ use cozy_chess::{BitBoard, Color, File, Piece, Square};
 
 use super::Survey;
 use crate::Step;
-use crate::geometry::{EMPTY, alternates, rank, square_at, starter, steps};
+use crate::board::geometry::{EMPTY, alternates, rank, square_at, starter, steps};
 
 /// The origins of `color`'s officers that were captured without ever having moved.
 ///

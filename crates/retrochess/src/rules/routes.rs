@@ -10,7 +10,7 @@ use cozy_chess::{BitBoard, Color, File, Piece, Square};
 
 use super::Premises;
 use crate::Position;
-use crate::geometry::{
+use crate::board::geometry::{
     EMPTY, OFFICERS, ahead, beside, contacts, flood, pawn_attacks, rank, square_at, starter, steps,
 };
 

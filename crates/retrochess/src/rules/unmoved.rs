@@ -9,7 +9,7 @@
 use cozy_chess::{BitBoard, Color, Piece};
 
 use crate::Position;
-use crate::geometry::{EMPTY, homes, pawn_attacks, rank, steps};
+use crate::board::geometry::{EMPTY, homes, pawn_attacks, rank, steps};
 
 pub(crate) fn unmoved(position: &Position) -> BitBoard {
     let at_home = |color, piece| position.units(color, piece) & homes(color, piece);

@@ -6,7 +6,7 @@ use cozy_chess::{BitBoard, Color, Piece, Square};
 
 use super::Survey;
 use crate::Step;
-use crate::geometry::{camp, height};
+use crate::board::geometry::{camp, height};
 
 /// The squares on one of which the pawn on `pawn` last captured, if it must have captured.
 pub(crate) fn last_capture(survey: &Survey, color: Color, pawn: Square) -> Option<BitBoard> {

@@ -181,7 +181,7 @@ fn scherers_claims_hold() {
 fn out_of_budget_a_tail_has_the_plies_so_far_and_the_open_rivals() {
     let (goal, forced) = (position(SCHERER[0].0), moves(SCHERER[0].1));
     let mut meter = Budget::new().start();
-    assert_eq!(crate::legality::decide(&goal, &mut meter).known(), Some(true));
+    assert_eq!(crate::verdict::legality::decide(&goal, &mut meter).known(), Some(true));
     let tail = unplay(&goal, &nodes(meter.progress().nodes() + 20)).yes().unwrap();
     assert!(forced.ends_with(&tail.moves()) && tail.stop() == Some(Stop::Nodes));
     assert!(!tail.open_rivals().is_empty() && tail.to_string().contains("open at the ply before"));

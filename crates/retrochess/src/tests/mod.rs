@@ -11,7 +11,7 @@ use cozy_chess::Piece;
 use fastrand::Rng;
 use gamecore::{Budget, Puzzle};
 
-use crate::geometry::height;
+use crate::board::geometry::height;
 use crate::{Move, Position};
 
 fn position(fen: &str) -> Position {

@@ -1,10 +1,10 @@
 //! No rule and no exhaustive search may refute a position of a game.
 
 use super::*;
+use crate::board::geometry::{camp, rank};
 use crate::exhaust::order::Order;
 use crate::exhaust::squares::Squares;
 use crate::exhaust::{Effort, cage, doors};
-use crate::geometry::{camp, rank};
 use crate::{Color, Facts, Square, rules};
 
 #[test]

@@ -2,8 +2,8 @@ use gamecore::{Puzzle, Retract};
 use hashbrown::HashSet;
 
 use super::*;
+use crate::board::unmove::Manner;
 use crate::check::retractions;
-use crate::unmove::Manner;
 
 #[test]
 fn each_move_played_is_among_the_unmoves_and_passes_the_filter() {

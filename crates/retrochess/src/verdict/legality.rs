@@ -16,10 +16,10 @@ use fastrand::Rng;
 use gamecore::{Budget, Meter, Stop, Verdict};
 use hashbrown::HashMap;
 
+use crate::board::geometry::{EMPTY, attacks, square_at};
 use crate::exhaust::order::Order;
 use crate::exhaust::squares::Squares;
 use crate::exhaust::{Effort, cage, doors, rested};
-use crate::geometry::{EMPTY, attacks, square_at};
 use crate::rules::{self, Survey};
 use crate::{Argument, Case, Game, Move, Position, Step, Unmove, build, proofgame};
 

@@ -7,7 +7,7 @@ use cozy_chess::util::{display_san_move, display_uci_move};
 use cozy_chess::{Board, File, Piece, Square};
 
 use crate::Position;
-use crate::geometry::OFFICERS;
+use crate::board::geometry::OFFICERS;
 
 /// Why moves are not a game, or not a game to the position claimed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

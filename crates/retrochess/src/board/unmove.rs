@@ -10,8 +10,8 @@ use std::fmt;
 use cozy_chess::{BitBoard, Color, File, Piece, Square, get_between_rays};
 
 use crate::Move;
-use crate::geometry::{EDGES, EMPTY, ahead, attacks, height, rank, square_at};
-use crate::position::{Passant, Position};
+use crate::board::geometry::{EDGES, EMPTY, ahead, attacks, height, rank, square_at};
+use crate::board::position::{Passant, Position};
 use crate::rules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

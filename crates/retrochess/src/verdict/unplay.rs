@@ -7,7 +7,7 @@
 use cozy_chess::Piece;
 use gamecore::{Budget, Meter, Stop, Verdict};
 
-use crate::legality::{Answer, Inquiry, game_to};
+use crate::verdict::legality::{Answer, Inquiry, game_to};
 use crate::{Argument, Flaw, Game, Move, Position, Unmove};
 
 /// The rounds given to the question of which unit a forced move captured.
@@ -163,7 +163,7 @@ impl Tail {
 /// that, the [`Tail`] has the plies proved so far and the rivals still open.
 pub fn unplay(position: &Position, budget: &Budget) -> Verdict<Tail, Argument> {
     let mut meter = budget.start();
-    let game = match crate::legality::decide(position, &mut meter) {
+    let game = match crate::verdict::legality::decide(position, &mut meter) {
         Verdict::Yes(game) => game,
         Verdict::No(argument) => return Verdict::No(argument),
         Verdict::Unknown(stop) => return Verdict::Unknown(stop),

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
 
-use crate::geometry::{EMPTY, height};
-use crate::position::{Passant, Position};
+use crate::board::geometry::{EMPTY, height};
+use crate::board::position::{Passant, Position};
 
 /// The longest text that is read as a position, in bytes.
 const MAX_TEXT: usize = 16 << 10;

@@ -3,7 +3,7 @@
 use cozy_chess::{BitBoard, Color, Piece, Square};
 
 use crate::Position;
-use crate::geometry::{SHADES, starter};
+use crate::board::geometry::{SHADES, starter};
 
 pub(crate) fn side(color: Color) -> &'static str {
     ["White", "Black"][color as usize]

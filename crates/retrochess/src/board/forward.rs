@@ -4,8 +4,8 @@ use cozy_chess::{BitBoard, Board, BoardBuilder, Color, File, Piece, Square};
 use gamecore::{Puzzle, Retract};
 
 use crate::Move;
-use crate::geometry::{EMPTY, rank, square_at};
-use crate::position::{Passant, Position};
+use crate::board::geometry::{EMPTY, rank, square_at};
+use crate::board::position::{Passant, Position};
 use crate::rules;
 
 impl Position {

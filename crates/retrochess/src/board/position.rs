@@ -7,7 +7,7 @@ use cozy_chess::{
     get_pawn_attacks, get_rook_moves,
 };
 
-use crate::geometry::{CORNERS, EMPTY, ahead, camp, homes, rank, square_at};
+use crate::board::geometry::{CORNERS, EMPTY, ahead, camp, homes, rank, square_at};
 
 /// What is known about the last move being a double step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

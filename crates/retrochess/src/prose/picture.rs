@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use cozy_chess::{Color, File, Rank, Square};
 
-use crate::fen::letter;
-use crate::geometry::shade;
+use crate::board::geometry::shade;
+use crate::notation::fen::letter;
 use crate::{Move, Position};
 
 /// The side of a square, and the margin that holds the ranks' and files' names.

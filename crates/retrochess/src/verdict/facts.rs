@@ -4,10 +4,11 @@ use std::fmt;
 
 use cozy_chess::{BitBoard, Color, Piece, Square};
 
-use crate::geometry::{EDGES, EMPTY, rank};
-use crate::names::{agree, count, list, original, side, squares, units};
+use crate::board::geometry::{EDGES, EMPTY, rank};
+use crate::prose::names::{agree, count, list, original, side, squares, units};
+use crate::prose::words;
 use crate::rules::{self, Survey, victims};
-use crate::{Position, Step, words};
+use crate::{Position, Step};
 
 /// A capture that every game has: who was taken, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

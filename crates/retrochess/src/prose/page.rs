@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use gamecore::escape;
 
-use crate::names::{count, kind, list, side};
+use crate::prose::names::{count, kind, list, side};
 use crate::{Ply, Retraction, Tail};
 
 /// The most lines of one refutation that a page shows.

@@ -4,8 +4,8 @@ use std::fmt;
 
 use cozy_chess::{BitBoard, Color, Piece, Square};
 
-use crate::geometry::{self, SHADES, camp, rank, starter};
-use crate::names::{agree, count, kind, list, original, shade, side, squares, units};
+use crate::board::geometry::{self, SHADES, camp, rank, starter};
+use crate::prose::names::{agree, count, kind, list, original, shade, side, squares, units};
 use crate::{Argument, Case, Position, Step};
 
 const EXHAUSTIVE: &str = "By exhaustive search:";

@@ -1,0 +1,6 @@
+//! Answers for people: sentences, diagrams and web pages.
+
+pub(crate) mod names;
+mod page;
+mod picture;
+pub(crate) mod words;
