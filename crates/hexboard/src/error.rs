@@ -65,7 +65,7 @@ pub enum Error {
     #[error("the diagram is longer than the limit of 64 KiB")]
     DiagramTooLong,
     /// The bytes are not text.
-    #[error("this is not text in UTF-8 or UTF-16")]
+    #[error("this is not text: it has a zero byte")]
     NotText,
     /// A character in a row stands for no cell.
     #[error("{0:?} is not part of a diagram: write X for Black, O for White and . for empty")]
@@ -138,8 +138,20 @@ pub enum Error {
         moves: usize,
     },
     /// A link has only moves, and no moves lead to this record's positions.
-    #[error("a link cannot hold this game, as it takes stones away or adds them after a win")]
+    #[error(
+        "a link cannot hold this game, as it takes stones away, adds them after a win, \
+         or swaps after the second move"
+    )]
     NoLink,
+    /// A HexWiki diagram hides cells or edges, as one of a template does, and so is no position.
+    #[error(
+        "the diagram shows only a part of a board, and so no position: \
+         without this attribute, it is read as a whole board"
+    )]
+    PartialBoard,
+    /// A proof does not say whether this move wins.
+    #[error("the proof does not give the value of {0}")]
+    Unproved(Cell),
     /// The place of another error in a diagram or a record.
     #[error("line {line}, column {column}: {error}")]
     At {
@@ -150,6 +162,11 @@ pub enum Error {
         /// What is wrong there.
         error: Box<Error>,
     },
+}
+
+/// Refuses a file of another kind, such as a picture.
+pub(crate) fn require_text(text: &str) -> Result<(), Error> {
+    if text.contains('\0') { Err(Error::NotText) } else { Ok(()) }
 }
 
 /// Enough of a user's text to recognise it in a message.

@@ -3,6 +3,7 @@
 
 #[doc(hidden)]
 pub mod bits;
+mod caption;
 mod cell;
 mod cell_set;
 mod color;
@@ -15,6 +16,9 @@ mod picture;
 mod position;
 pub mod proof;
 pub mod record;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub mod serial;
 mod size;
 mod symmetry;
 

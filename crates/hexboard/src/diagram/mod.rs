@@ -4,7 +4,7 @@ mod parse;
 
 use std::fmt;
 
-pub(crate) use parse::decode;
+pub(crate) use parse::parse;
 
 use crate::cell::column_letter;
 use crate::{Cell, CellSet, Color, Position};
@@ -54,9 +54,13 @@ impl Mark {
 ///   shows what `B` means, the diagram is refused.
 /// - Row numbers before or after a row, and lines of column letters. They are optional, and are
 ///   checked when present.
-/// - One line such as `White to move`, `Red to play` or `to-move: blue`. Without it the turn is that
-///   of [`Position::setup_alternating`].
+/// - One caption that names the player to move, such as `White to move`, `Puzzle 3: Red to play and
+///   win` or `to-move: blue`, on its own line or after a row. Without it a comment may name that
+///   player, and otherwise the turn is that of [`Position::setup_alternating`].
 /// - Blank lines, and comments from `#` to the end of a line.
+///
+/// What could be read in two ways is refused: a comment that looks like a row with `#` for a stone,
+/// a row of dashes among rows of dots, and a tall board that could be several diagrams.
 #[derive(Clone, Debug)]
 pub struct Diagram {
     position: Position,

@@ -5,6 +5,7 @@
 
 use std::hash::BuildHasher;
 
+use bitvec::bitvec;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 pub use super::checker::Moves;
@@ -85,32 +86,31 @@ impl Draft {
     ) -> Result<Proof, Fault> {
         let Draft { mut lemmas, steps: drafted, .. } = self;
         let winner: Color = lemmas[verdict as usize].color;
-        let mut needed = vec![false; lemmas.len()];
+        let mut needed = bitvec![0; lemmas.len()];
         for root in moves.iter().map(|moves| moves.lemma).chain([verdict]) {
-            needed[root as usize] = true;
+            needed.set(root as usize, true);
         }
-        for place in (0..lemmas.len()).rev() {
-            if needed[place] {
-                drafted
-                    .get(place as u32)
-                    .premises
-                    .iter()
-                    .for_each(|&at| needed[at as usize] = true);
+        // Premises come before their lemma, so one pass from the end finds them all.
+        let mut end = lemmas.len();
+        while let Some(place) = needed[..end].last_one() {
+            for &premise in drafted.get(place as u32).premises {
+                needed.set(premise as usize, true);
             }
+            end = place;
         }
 
-        let (mut steps, mut moved, mut premises) =
-            (Steps::default(), vec![0; lemmas.len()], Vec::new());
-        let mut kept = 0;
-        for place in (0..lemmas.len()).filter(|&place| needed[place]) {
+        let mut steps = Steps::default();
+        let mut moved = vec![0; lemmas.len()];
+        let mut premises = Vec::new();
+        for (kept, place) in needed.iter_ones().enumerate() {
             let step = drafted.get(place as u32);
             premises.clear();
             premises.extend(step.premises.iter().map(|&at| moved[at as usize]));
             steps.push(&Step { premises: &premises, ..step });
-            (lemmas[kept], moved[place]) = (lemmas[place], kept as u32);
-            kept += 1;
+            lemmas[kept] = lemmas[place];
+            moved[place] = kept as u32;
         }
-        lemmas.truncate(kept);
+        lemmas.truncate(needed.count_ones());
 
         let verdict = moved[verdict as usize];
         let mut claim = Claim::new(position, winner, verdict, &lemmas)?;

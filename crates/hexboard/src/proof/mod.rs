@@ -40,6 +40,8 @@ mod checker;
 #[doc(hidden)]
 pub mod draft;
 mod error;
+mod playout;
+mod report;
 mod steps;
 mod strategy;
 mod write;
@@ -48,18 +50,18 @@ use std::fmt;
 use std::io::BufRead;
 use std::str::FromStr;
 
-use gamecore::{Budget, Game};
+use gamecore::{Budget, Format, Game};
 
 use crate::Cell;
 pub use checker::Claim;
 use checker::rules::Lemma;
 use checker::{Checked, Moves};
 pub use error::ProofError;
+pub use playout::Playout;
 use steps::Steps;
 pub use strategy::Strategy;
 
-/// The version of the format that is written.
-const VERSION: u32 = 1;
+const FORMAT: Format = Format::new("hexproof", 1);
 /// The longest line, in bytes. A step that names every cell of the largest board takes under half.
 const MAX_LINE: usize = 16 << 10;
 /// The most blank lines and comments in a row.
@@ -69,7 +71,8 @@ const MAX_LEMMAS: usize = 1_000_000_000;
 
 /// Verifies a proof as a stream, and returns what it proves.
 ///
-/// This takes time in proportion to the text, and about 100 bytes for each lemma.
+/// This takes time in proportion to the text, and about 100 bytes for each lemma. A
+/// thousand lemmas count as one node.
 ///
 /// # Errors
 /// The first fault, with its line. A proof whose lemmas would not fit in the budget's memory is

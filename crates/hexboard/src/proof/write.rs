@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::checker::rules::{Lemma, Rule, Step};
-use super::{Proof, VERSION};
+use super::{FORMAT, Proof};
 use crate::Color;
 
 impl Rule {
@@ -50,7 +50,7 @@ impl Display for Lemma {
 impl Display for Proof {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let position = self.claim.position();
-        writeln!(f, "hexproof {VERSION}\nsize {}", position.size())?;
+        writeln!(f, "{FORMAT}\nsize {}", position.size())?;
         for color in Color::ALL {
             writeln!(f, "{} {}", color.name(), position.stones(color))?;
         }

@@ -32,14 +32,32 @@ impl Action {
     /// # Errors
     /// Those of [`Position::play`], [`Error::SwapOutOfTurn`] and [`Error::SwapNotSquare`].
     pub fn apply(self, position: &Position, color: Color, moves: usize) -> Result<Position, Error> {
-        let (mut next, size) = (position.with_to_move(color), position.size());
         let stones = Color::ALL.map(|color| position.stones(color).len());
+        let answers_opening = moves == 1 && stones == [1, 0] && color == Color::White;
+        if self.is_swap() && !answers_opening && position.winner().is_none() {
+            return Err(Error::SwapOutOfTurn);
+        }
+        self.apply_at_any_time(position, color)
+    }
+
+    /// Whether it is a swap, of sides or of pieces.
+    pub fn is_swap(self) -> bool {
+        matches!(self, Action::Move(Move::SwapSides | Move::SwapPieces))
+    }
+
+    /// The same as `apply`, but a swap need not answer the first move.
+    pub(super) fn apply_at_any_time(
+        self,
+        position: &Position,
+        color: Color,
+    ) -> Result<Position, Error> {
+        let mut next = position.with_to_move(color);
+        let size = position.size();
         match (self, position.winner()) {
             (Action::Resign | Action::Forfeit, _) => Ok(*position),
             (Action::Pass, _) => Ok(next.with_to_move(!color)),
             (Action::Move(Move::Place(cell)), _) => next.play(cell).map(|()| next),
             (_, Some(winner)) => Err(Error::GameOver(winner)),
-            _ if (moves, stones, color) != (1, [1, 0], Color::White) => Err(Error::SwapOutOfTurn),
             (Action::Move(Move::SwapSides), _) => Ok(next),
             _ if size.cols() != size.rows() => Err(Error::SwapNotSquare(size)),
             _ => Ok(Symmetry::LongDiagonal.position(&next)),

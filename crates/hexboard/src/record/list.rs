@@ -2,6 +2,7 @@
 
 use super::source::{Source, after, cell_name, span};
 use super::{Action, Format, Reader, Record};
+use crate::caption::offset;
 use crate::{Cell, Color, Error, Move, Position, Size};
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -13,16 +14,23 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     parts.filter(|word| !word.trim_matches(['.', ':']).is_empty())
 }
 
-/// Whether a word starts with a cell. A faulty diagram's row can end in one, such as `O1`.
+/// Whether the text has a move, or is a size alone.
 pub(super) fn is_one(text: &str) -> bool {
-    let is_cell = |word| cell_name(word).is_some_and(|(name, _)| name.parse::<Cell>().is_ok());
-    words(text)
-        .any(|word| is_cell(word) && !(word.starts_with(['O', 'R', 'B']) && text.contains("..")))
+    let is_drawn = text.contains("..");
+    let is_move = |word: &str| match cell_name(word) {
+        // A faulty diagram's row can end in a cell, such as `O1`.
+        Some((name, _)) => {
+            name.parse::<Cell>().is_ok() && !(is_drawn && word.starts_with(['O', 'R', 'B']))
+        }
+        None => after(word, "resign").is_some() || word.parse::<Action>().is_ok(),
+    };
+    let is_size = |word: &str| word.contains(['x', 'X']) && word.parse::<Size>().is_ok();
+    words(text).any(is_move) || words(text).all(is_size) && words(text).count() == 1
 }
 
 pub(super) fn read(source: Source<'_>, reader: &Reader) -> Result<Record, Error> {
-    reader.choose(std::iter::once(()))?;
-    let mut words = words(source.0).peekable();
+    let text = source.text;
+    let mut words = words(text).peekable();
     let named = |word: &&str| {
         ["size", "boardsize"].iter().any(|it| word.trim_end_matches(':').eq_ignore_ascii_case(it))
     };
@@ -36,8 +44,16 @@ pub(super) fn read(source: Source<'_>, reader: &Reader) -> Result<Record, Error>
     let start = Position::new(written.or(reader.size).ok_or(Error::UnknownSize)?);
     let mut record = Record { format: Some(Format::MoveList), ..Record::new(start) };
 
+    let comments = text.lines().filter_map(|line| Some(line.split_once('#')?.1.trim()));
+    let mut comments = comments.filter(|comment| !comment.is_empty()).peekable();
     let mut tagged = None;
+    let mut tags = 0;
+    // The first word that has no colour of its own, though one came before.
+    let mut untagged = None;
     for whole in words {
+        while let Some(comment) = comments.next_if(|it| offset(text, it) < offset(text, whole)) {
+            record.comment(comment);
+        }
         let mut word = whole.trim_end_matches(['.', ')', ':']);
         if let (digits, "") = span(word, |c| c.is_ascii_digit()) {
             // Moves are numbered singly or in pairs. Any other number shows that one is missing.
@@ -50,7 +66,17 @@ pub(super) fn read(source: Source<'_>, reader: &Reader) -> Result<Record, Error>
         let initial = Color::ALL.into_iter().find(|it| word.eq_ignore_ascii_case(&it.name()[..1]));
         if let Some(color) = initial.or(word.parse().ok()).filter(|_| tagged.is_none()) {
             tagged = Some((color, whole));
+            tags += 1;
             continue;
+        }
+        if tagged.is_none() && tags > 0 {
+            untagged.get_or_insert(whole);
+        }
+        // "Black: a1 b2 White: c3" lists stones, and not moves.
+        if let Some(place) = untagged.filter(|_| tags > 1) {
+            let why = "this may be the next move, or another stone of the colour before it: \
+                       give every move its colour";
+            return Err(source.fault(place, Error::Ambiguous(why)));
         }
         while !word.is_empty() {
             let (action, rest) = next_action(source, &mut record, word)?;
@@ -59,6 +85,7 @@ pub(super) fn read(source: Source<'_>, reader: &Reader) -> Result<Record, Error>
             word = rest;
         }
     }
+    comments.for_each(|comment| record.comment(comment));
     match tagged {
         Some((_, place)) => Err(source.expected("a move after the colour", place)),
         None => Ok(record),

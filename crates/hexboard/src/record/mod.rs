@@ -15,18 +15,23 @@
 //! The repository's `docs/records.md` says how each format is read.
 
 mod action;
+mod collection;
 mod link;
 mod list;
+mod node;
 mod read;
 mod sgf;
 mod source;
+mod summary;
 mod wiki;
-mod wiki_cells;
 
 pub use action::Action;
+pub use collection::Collection;
+pub use node::Node;
 pub use read::{Format, Reader};
+pub use summary::Summary;
 
-use crate::{Cell, Color, Error, Move, Position};
+use crate::{Cell, Color, Error, Position};
 
 /// A game with its variations and comments, and a cursor that stands on one of its nodes.
 ///
@@ -37,6 +42,8 @@ pub struct Record {
     /// The root, and then each node somewhere after its parent.
     nodes: Vec<Entry>,
     cursor: usize,
+    /// The node at which a file of it opens, if that is not the end of the main line.
+    bookmark: Option<usize>,
     format: Option<Format>,
     games: usize,
     warnings: Vec<String>,
@@ -54,6 +61,17 @@ struct Entry {
     properties: Vec<(String, Vec<String>)>,
 }
 
+impl Entry {
+    fn new(
+        parent: usize,
+        turn: Option<(Color, Action)>,
+        moves: usize,
+        position: Position,
+    ) -> Entry {
+        Entry { parent, children: Vec::new(), turn, moves, position, properties: Vec::new() }
+    }
+}
+
 impl Record {
     /// The longest text that is read, in bytes.
     pub const MAX_BYTES: usize = 4 << 20;
@@ -64,9 +82,14 @@ impl Record {
 
     /// A game with no moves yet.
     pub fn new(start: Position) -> Record {
-        let (children, properties) = Default::default();
-        let root = Entry { parent: 0, children, turn: None, moves: 0, position: start, properties };
-        Record { nodes: vec![root], cursor: 0, format: None, games: 1, warnings: Vec::new() }
+        Record {
+            nodes: vec![Entry::new(0, None, 0, start)],
+            cursor: 0,
+            bookmark: None,
+            format: None,
+            games: 1,
+            warnings: Vec::new(),
+        }
     }
 
     /// The format that it was read from, if it was read.
@@ -109,6 +132,11 @@ impl Record {
         self.main_line().last().map_or(0, |node| node.number())
     }
 
+    /// Whether the cursor is at the end of the main line.
+    pub fn is_at_end(&self) -> bool {
+        self.main_line().last().is_some_and(|end| end.at == self.cursor)
+    }
+
     /// The name of the person who began the game with this colour.
     pub fn player(&self, color: Color) -> Option<&str> {
         self.root().property(["PB", "PW"][color as usize]).filter(|name| !name.trim().is_empty())
@@ -132,7 +160,7 @@ impl Record {
     /// The line from the root to the cursor, with its comments, as a record of its own.
     #[must_use]
     pub fn truncated(&self) -> Record {
-        let mut line: Vec<_> = std::iter::successors(Some(self.current()), Node::parent).collect();
+        let mut line: Vec<_> = self.current().ancestors().collect();
         let mut record = Record::new(*self.root().position());
         while let Some(node) = line.pop() {
             if node.at != 0 {
@@ -149,6 +177,40 @@ impl Record {
         std::mem::replace(&mut self.cursor, parent) != 0
     }
 
+    /// Moves the cursor back by one node, and says whether there was one. The node that it leaves is
+    /// deleted, unless it has a comment, another property or nodes that follow it.
+    pub fn take_back(&mut self) -> bool {
+        let left = self.cursor;
+        let Entry { children, properties, .. } = &self.nodes[left];
+        let is_bare = children.is_empty() && properties.is_empty();
+        if !self.back() {
+            return false;
+        }
+        if is_bare {
+            self.nodes[self.cursor].children.retain(|&child| child != left);
+            self.bookmark.take_if(|&mut marked| marked == left);
+        }
+        true
+    }
+
+    /// Makes the record's SGF open at the cursor, wherever that is.
+    pub fn bookmark(&mut self) {
+        self.bookmark = (!self.is_at_end()).then_some(self.cursor);
+    }
+
+    /// Gives the turn at the cursor to this player. After a move that takes a node of its own, and
+    /// the cursor goes there.
+    pub fn set_to_move(&mut self, color: Color) {
+        let entry = &mut self.nodes[self.cursor];
+        let position = entry.position.with_to_move(color);
+        if entry.turn.is_none() && entry.children.is_empty() {
+            entry.position = position;
+        } else if position != entry.position {
+            self.append(None, position);
+            self.bookmark();
+        }
+    }
+
     /// Plays at the cursor, which moves on. Unless the record has that turn already, it becomes the
     /// last variation there.
     ///
@@ -159,7 +221,10 @@ impl Record {
         let known = self.current().children().find(|child| child.turn() == Some(turn));
         match known.map(|child| child.at) {
             Some(at) => self.cursor = at,
-            None => self.branch(color, turn.1)?,
+            None => {
+                let after = turn.1.apply(self.position(), color, self.current().number())?;
+                self.append(Some(turn), after);
+            }
         }
         Ok(())
     }
@@ -187,19 +252,11 @@ impl Record {
         *self.values(self.cursor, "BM") = vec!["2".to_owned()];
     }
 
-    fn branch(&mut self, color: Color, action: Action) -> Result<(), Error> {
-        let Entry { position, moves, .. } = self.nodes[self.cursor];
-        let position = action.apply(&position, color, moves)?;
-        self.append(Some((color, action)), position);
-        Ok(())
-    }
-
     fn append(&mut self, turn: Option<(Color, Action)>, position: Position) {
         let (parent, at) = (self.cursor, self.nodes.len());
         let counted = turn.is_some_and(|(_, action)| !action.gives_up());
         let moves = self.nodes[parent].moves + usize::from(counted);
-        let (children, properties) = Default::default();
-        self.nodes.push(Entry { parent, children, turn, moves, position, properties });
+        self.nodes.push(Entry::new(parent, turn, moves, position));
         self.nodes[parent].children.push(at);
         self.cursor = at;
     }
@@ -211,69 +268,5 @@ impl Record {
             properties.len() - 1
         });
         &mut properties[place].1
-    }
-}
-
-/// A point in a [`Record`]: a turn, a change to the set-up, or only a comment.
-#[derive(Clone, Copy)]
-pub struct Node<'a> {
-    record: &'a Record,
-    at: usize,
-}
-
-impl<'a> Node<'a> {
-    fn entry(&self) -> &'a Entry {
-        &self.record.nodes[self.at]
-    }
-
-    /// Who did what here, unless it is the root or holds only set-up and comments.
-    pub fn turn(&self) -> Option<(Color, Action)> {
-        self.entry().turn
-    }
-
-    /// How many moves have been played, with this node's own.
-    pub fn number(&self) -> usize {
-        self.entry().moves
-    }
-
-    /// The position after it.
-    pub fn position(&self) -> &'a Position {
-        &self.entry().position
-    }
-
-    /// The node before it, unless it is the root.
-    pub fn parent(&self) -> Option<Node<'a>> {
-        (self.at != 0).then(|| Node { at: self.entry().parent, ..*self })
-    }
-
-    /// The nodes that follow it, the main line first.
-    pub fn children(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
-        let record = self.record;
-        self.entry().children.iter().map(move |&at| Node { record, at })
-    }
-
-    /// Its comment.
-    pub fn comment(&self) -> Option<&'a str> {
-        self.property("C")
-    }
-
-    /// The first value of an SGF property that plays no part in the position, such as `RE` or `DT`.
-    pub fn property(&self, name: &str) -> Option<&'a str> {
-        let (_, values) = self.entry().properties.iter().find(|(known, _)| known == name)?;
-        values.first().map(String::as_str)
-    }
-
-    /// Who put a stone where, if that is the turn.
-    fn placed(&self) -> Option<(Color, Cell)> {
-        match self.turn()? {
-            (color, Action::Move(Move::Place(cell))) => Some((color, cell)),
-            _ => None,
-        }
-    }
-}
-
-impl std::fmt::Debug for Node<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.entry().fmt(f)
     }
 }

@@ -1,11 +1,12 @@
-//! Recognising a format, and choosing a game.
+//! The way in: from bytes to a record.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::source::{Source, decode, occurrences};
-use super::{Record, link, list, sgf, wiki};
-use crate::{Color, Diagram, Error, Position, Size};
+use gamecore::text;
+
+use super::{Collection, Record, sgf};
+use crate::{Color, Error, Position, Size};
 
 /// A way to write a game or a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,7 +16,7 @@ pub enum Format {
     Sgf,
     /// Little Golem's SGF, which has other coordinates and the colours reversed.
     LittleGolem,
-    /// A link to HexWorld.
+    /// A link to HexWorld, or to PlayHex's Hexplorer, which writes games in the same way.
     HexWorld,
     /// A link to trmph.
     Trmph,
@@ -23,7 +24,7 @@ pub enum Format {
     HexWiki,
     /// A plain list of moves.
     MoveList,
-    /// A [`Diagram`].
+    /// A [`Diagram`](crate::Diagram).
     Diagram,
 }
 
@@ -47,7 +48,7 @@ impl fmt::Display for Format {
 pub struct Reader {
     game: Option<usize>,
     pub(super) size: Option<Size>,
-    to_move: Option<Color>,
+    pub(super) to_move: Option<Color>,
 }
 
 impl Reader {
@@ -74,76 +75,32 @@ impl Reader {
         Reader { to_move: Some(color), ..self }
     }
 
-    /// Reads UTF-8, Latin-1, or UTF-16 with a byte-order mark. The record's cursor is at the end of
-    /// the main line, or where a HexWorld link has it.
+    /// Reads one game from the contents of a file, in any encoding that [`gamecore::text`] knows.
+    /// The record's cursor is at the end of the main line, unless the file marks another position:
+    /// a link does that with a second comma, and SGF with `IP`.
     ///
     /// # Errors
     /// [`Error::At`] for a fault at one place; otherwise what is missing, or the limit passed.
     pub fn read(&self, bytes: &[u8]) -> Result<Record, Error> {
-        if bytes.len() > Record::MAX_BYTES {
-            return Err(Error::RecordLimit("4 MiB"));
-        }
-        let text = decode(bytes)?;
-        if text.trim().is_empty() {
-            return Err(Error::EmptyRecord);
-        }
-        let source = Source(&text);
-        let mut record = match Diagram::read(bytes, self.to_move) {
-            Ok(position) => {
-                self.choose(std::iter::once(()))?;
-                Record { format: Some(Format::Diagram), ..Record::new(position) }
-            }
-            Err(error) => self.recognise(source).unwrap_or(Err(error))?,
-        };
-        self.agree(record.position().size())?;
-        if let Some(color) = self.to_move.filter(|_| record.moves() == 0) {
-            let position = &mut record.nodes[record.cursor].position;
-            *position = position.with_to_move(color);
-        }
+        self.choose(&self.collection(bytes)?)
+    }
+
+    /// Finds all the games in the contents of a file.
+    ///
+    /// # Errors
+    /// Those faults of [`read`](Self::read) that are not one game's alone.
+    pub fn collection(&self, bytes: &[u8]) -> Result<Collection, Error> {
+        within_limit(bytes)?;
+        Collection::new(*self, sgf::decode(bytes)?)
+    }
+
+    fn choose(&self, all: &Collection) -> Result<Record, Error> {
+        let mut record = all.game(self.game.unwrap_or(1))?;
         if record.games > 1 && self.game.is_none() {
-            record
-                .warnings
-                .push(format!("there are {} games, and this is the first", record.games));
+            let warning = format!("there are {} games, and this is the first", record.games);
+            record.warnings.push(warning);
         }
         Ok(record)
-    }
-
-    /// The format whose sign comes first decides, since each can quote the others in a comment.
-    fn recognise(&self, source: Source<'_>) -> Option<Result<Record, Error>> {
-        let text = source.0;
-        // The lines of comment that head a diagram or a list may cite their source.
-        let remark = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with("# ");
-        let head: usize = text.split_inclusive('\n').take_while(remark).map(str::len).sum();
-        let body = &text[head..];
-        let from = |found: Option<&str>| found.map_or(0, str::len);
-        let tree = from(sgf::start(body));
-        let tag = from(wiki::tags(body).next());
-        let address = from(link::links(body).next().map(|(_, place)| place));
-        Some(match tree.max(tag).max(address) {
-            0 if list::is_one(body) => list::read(source, self),
-            0 => {
-                let site =
-                    ["http://", "https://"].into_iter().find_map(|it| occurrences(body, it).next());
-                Err(source.expected("a HexWorld or trmph link with its moves after #", site?))
-            }
-            first if first == tree => sgf::read(source, &text[text.len() - tree..], self),
-            first if first == tag => wiki::read(source, body, self),
-            _ => link::read(source, body, self),
-        })
-    }
-
-    pub(super) fn wanted(&self) -> usize {
-        self.game.unwrap_or(1)
-    }
-
-    /// The wanted game, and how many there are.
-    pub(super) fn choose<T>(&self, all: impl Iterator<Item = T>) -> Result<(T, usize), Error> {
-        let (wanted, mut games, mut chosen) = (self.wanted(), 0, None);
-        for game in all {
-            games += 1;
-            chosen = chosen.or((games == wanted).then_some(game));
-        }
-        Ok((chosen.ok_or(Error::NoSuchGame { wanted, games })?, games))
     }
 
     pub(super) fn agree(&self, size: Size) -> Result<Size, Error> {
@@ -161,16 +118,18 @@ impl Reader {
             None => Position::setup_alternating(position.size(), black, white),
         }
     }
+}
 
-    pub(super) fn knows_turn(&self) -> bool {
-        self.to_move.is_some()
-    }
+fn within_limit(bytes: &[u8]) -> Result<(), Error> {
+    if bytes.len() > Record::MAX_BYTES { Err(Error::RecordLimit("4 MiB")) } else { Ok(()) }
 }
 
 impl FromStr for Record {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Record, Error> {
-        Reader::new().read(text.as_bytes())
+        within_limit(text.as_bytes())?;
+        let reader = Reader::new();
+        reader.choose(&Collection::new(reader, text::clean(text).into_owned())?)
     }
 }

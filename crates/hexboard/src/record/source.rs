@@ -1,23 +1,38 @@
 //! A record's text, and places in it.
 
-use super::{Action, Record};
+use super::{Action, Format, Record};
+use crate::caption::offset;
 use crate::error::excerpt;
 use crate::{Color, Error};
 
-/// The whole text. A place is any slice of it.
-#[derive(Clone, Copy)]
-pub(super) struct Source<'a>(pub &'a str);
+/// The text from the start of a game, and where that is in the file. A place is any slice of it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source<'a> {
+    pub text: &'a str,
+    pub line: usize,
+    pub column: usize,
+}
 
-impl Source<'_> {
-    fn line_and_column(self, place: &str) -> (usize, usize) {
-        let offset = (place.as_ptr() as usize).saturating_sub(self.0.as_ptr() as usize);
-        let before = self.0.get(..offset).unwrap_or(self.0);
-        let last = before.rsplit('\n').next().unwrap_or_default();
-        (before.matches('\n').count() + 1, last.chars().count() + 1)
+impl<'a> Source<'a> {
+    pub fn new(text: &'a str) -> Source<'a> {
+        Source { text, line: 1, column: 1 }
+    }
+
+    /// The text from a place on.
+    pub fn from(self, place: &str) -> Source<'a> {
+        let start = offset(self.text, place);
+        let (before, text) = self.text.split_at_checked(start).unwrap_or((self.text, ""));
+        match before.rsplit_once('\n') {
+            Some((_, last)) => {
+                let line = self.line + before.matches('\n').count();
+                Source { text, line, column: last.chars().count() + 1 }
+            }
+            None => Source { text, line: self.line, column: self.column + before.chars().count() },
+        }
     }
 
     pub fn fault(self, place: &str, error: Error) -> Error {
-        let (line, column) = self.line_and_column(place);
+        let Source { line, column, .. } = self.from(place);
         Error::At { line, column, error: Box::new(error) }
     }
 
@@ -36,7 +51,7 @@ impl Source<'_> {
     /// Notes the first place to which a warning applies.
     pub fn warn(self, record: &mut Record, place: &str, warning: &str) {
         if !record.warnings.iter().any(|known| known.ends_with(warning)) {
-            let (line, column) = self.line_and_column(place);
+            let Source { line, column, .. } = self.from(place);
             record.warnings.push(format!("line {line}, column {column}: {warning}"));
         }
     }
@@ -59,30 +74,23 @@ impl Source<'_> {
                 self.warn(record, place, "this move is out of turn, and is taken as written");
             }
         }
-        record.branch(color, action).map_err(|error| self.fault(place, error))
+        let before = *record.position();
+        let after = match action.apply(&before, color, record.current().number()) {
+            // SGF lets a swap come at any node.
+            Err(Error::SwapOutOfTurn) if record.format == Some(Format::Sgf) => {
+                if before.size().area() - before.empty().len() != 1 {
+                    self.warn(record, place, "this swap answers no first move, and is as written");
+                }
+                action.apply_at_any_time(&before, color)
+            }
+            after => after,
+        };
+        record.append(Some((color, action)), after.map_err(|error| self.fault(place, error))?);
+        Ok(())
     }
 }
 
 pub(super) const TOO_MANY_NODES: Error = Error::RecordLimit("20,000 nodes in a game");
-
-/// UTF-16 with a byte-order mark, UTF-8, or else Latin-1. Every line ends in LF.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, Error> {
-    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    let text = if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-        crate::diagram::decode(bytes)?
-    } else if bytes.contains(&0) {
-        return Err(Error::NotText);
-    } else {
-        // Files that were joined together can hold both encodings.
-        let mut text = String::with_capacity(bytes.len());
-        for chunk in bytes.utf8_chunks() {
-            text.push_str(chunk.valid());
-            text.extend(chunk.invalid().iter().copied().map(char::from));
-        }
-        text
-    };
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', ""))
-}
 
 /// The longest start of the text whose characters all pass, and the rest.
 pub(super) fn span(text: &str, passes: impl Fn(char) -> bool) -> (&str, &str) {

@@ -1,7 +1,9 @@
 //! The text of a proof, one line at a time.
 
-use std::io::{BufRead, Read};
+use std::io::Read;
 use std::str::FromStr;
+
+use gamecore::text::{self, LineError};
 
 use super::rules::{Rule, Step};
 use crate::error::excerpt;
@@ -9,44 +11,35 @@ use crate::proof::{MAX_GAP, MAX_LINE, ProofError};
 use crate::{Cell, CellSet, Edge, End, Error, Size};
 
 /// A reader at one line. It holds no more of the file than that.
-pub struct Lines<R> {
-    reader: R,
-    bytes: Vec<u8>,
-    /// The line's number, from 1.
-    pub number: usize,
-}
+pub struct Lines<R>(text::Lines<R>);
 
-impl<R: BufRead> Lines<R> {
+impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
-        Lines { reader, bytes: Vec::new(), number: 0 }
+        Lines(text::Lines::new(reader, MAX_LINE))
     }
 
-    /// The next line that is neither blank nor a comment, as its first word and the rest.
-    pub fn next(&mut self) -> Result<Option<(&str, &str)>, ProofError> {
+    /// The line's number, from 1.
+    pub fn number(&self) -> usize {
+        self.0.number()
+    }
+
+    /// The next line that is neither blank nor a comment.
+    pub fn next_whole(&mut self) -> Result<Option<&str>, ProofError> {
         for _ in 0..=MAX_GAP {
-            self.number += 1;
-            self.bytes.clear();
-            if self.reader.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut self.bytes)?
-                == 0
-            {
-                return Ok(None);
-            }
-            if self.bytes.len() > MAX_LINE {
-                return Err(self.bad("the line is longer than the limit of 16 KiB"));
-            }
-            if self.number == 1 && self.bytes.starts_with("\u{feff}".as_bytes()) {
-                self.bytes.drain(..3);
-            }
-            if self.bytes.trim_ascii().contains(&b'\r') {
-                return Err(self.bad("save the proof in UTF-8, with lines that end in LF or CRLF"));
-            }
-            if !matches!(self.bytes.trim_ascii(), [] | [b'#', ..]) {
-                let text = str::from_utf8(self.bytes.trim_ascii());
-                let text = text.map_err(|_| self.bad("this is not text in UTF-8"))?;
-                return Ok(Some(text.split_once([' ', '\t']).unwrap_or((text, ""))));
+            match self.0.next_line() {
+                Ok(None) => return Ok(None),
+                Ok(Some(line)) if matches!(line.trim_ascii().as_bytes(), [] | [b'#', ..]) => {}
+                Ok(Some(_)) => return Ok(Some(self.0.line().trim_ascii())),
+                Err(LineError::Io(error)) => return Err(error.into()),
+                Err(error) => return Err(self.bad(error)),
             }
         }
         Err(self.bad(format!("there are over {MAX_GAP} blank lines and comments in a row")))
+    }
+
+    /// The same line, as its first word and the rest.
+    pub fn next(&mut self) -> Result<Option<(&str, &str)>, ProofError> {
+        Ok(self.next_whole()?.map(|line| line.split_once([' ', '\t']).unwrap_or((line, ""))))
     }
 
     /// The value on the next line, which must begin with this name.
@@ -63,11 +56,11 @@ impl<R: BufRead> Lines<R> {
     }
 
     pub fn bad(&self, reason: impl ToString) -> ProofError {
-        ProofError::Syntax { line: self.number, reason: reason.to_string() }
+        ProofError::Syntax { line: self.number(), reason: reason.to_string() }
     }
 
     pub fn cut_short(&self) -> ProofError {
-        ProofError::CutShort { lines: self.number - 1 }
+        ProofError::CutShort { lines: self.number() }
     }
 }
 

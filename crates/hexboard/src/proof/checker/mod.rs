@@ -8,14 +8,17 @@ pub mod rules;
 
 use std::io::BufRead;
 
-use gamecore::Budget;
+use gamecore::{Budget, HeaderError, Stop};
 
-use super::{MAX_LEMMAS, ProofError, VERSION};
+use super::{FORMAT, MAX_LEMMAS, ProofError};
 use crate::error::excerpt;
 use crate::{CellSet, Color, Position};
 pub use claim::{Claim, Moves};
 use lines::{Lines, Lists, place};
 use rules::{Lemma, Step, derive};
+
+/// Checking so many lemmas takes about as long as searching one position.
+const LEMMAS_PER_NODE: u64 = 1000;
 
 /// A proof that has been verified, without its steps.
 pub(super) struct Checked {
@@ -31,16 +34,21 @@ pub(super) fn verify(
     budget: &Budget,
     mut keep: impl FnMut(&Step<'_>) -> usize,
 ) -> Result<Checked, ProofError> {
-    let (mut lines, mut meter) = (Lines::new(reader), budget.start());
+    let meter = budget.start();
+    let mut lines = Lines::new(reader);
     let (position, winner) = header(&mut lines)?;
     let count: usize = lines.field("lemmas")?;
     if count > MAX_LEMMAS {
         return Err(ProofError::TooLarge { lemmas: count });
     }
     let bytes = count.saturating_mul(size_of::<Lemma>());
-    meter.hold(bytes)?;
+    let mut memory = meter.claim(bytes)?;
+    let mut lemmas = Vec::new();
+    lemmas.try_reserve_exact(count).map_err(|_| Stop::Memory)?;
 
-    let (mut lemmas, mut lists) = (Vec::new(), Lists::default());
+    meter.check()?;
+    let mut work = meter.steps(LEMMAS_PER_NODE);
+    let mut lists = Lists::default();
     for number in 1..=count {
         let Some((first, rest)) = lines.next()? else { return Err(lines.cut_short()) };
         let step = match first.parse() == Ok(number) {
@@ -48,23 +56,21 @@ pub(super) fn verify(
             false => Err(format!("expected lemma {number}, not {:?}", excerpt(first))),
         };
         let step = step.map_err(|reason| lines.bad(reason))?;
-        let (line, rule) = (lines.number, step.rule.name());
+        let (line, rule) = (lines.number(), step.rule.name());
         let refused = |reason| ProofError::Lemma { line, lemma: number, rule, reason };
         lemmas.push(derive(position.size(), &step, &lemmas).map_err(refused)?);
-        meter.hold(bytes + keep(&step))?;
-        if number % 256 == 1 {
-            meter.check()?;
-        }
+        memory.resize(bytes + keep(&step))?;
+        work.take(1)?;
     }
 
     let refused =
         |line, place: u32, reason| ProofError::Claim { line, lemma: place as usize + 1, reason };
     let verdict = place(&lines.field::<String>("verdict")?).map_err(|reason| lines.bad(reason))?;
     let mut claim = Claim::new(position, winner, verdict, &lemmas)
-        .map_err(|reason| refused(lines.number, verdict, reason))?;
+        .map_err(|reason| refused(lines.number(), verdict, reason))?;
     let mut moves = Vec::new();
     while let Some(next) = next_moves(&mut lines)? {
-        claim.add(&next, &lemmas).map_err(|reason| refused(lines.number, next.lemma, reason))?;
+        claim.add(&next, &lemmas).map_err(|reason| refused(lines.number(), next.lemma, reason))?;
         moves.push(next);
     }
     match lines.next()? {
@@ -74,9 +80,13 @@ pub(super) fn verify(
 }
 
 fn header(lines: &mut Lines<impl BufRead>) -> Result<(Position, Color), ProofError> {
-    let version: String = lines.field("hexproof")?;
-    if version.parse() != Ok(VERSION) {
-        return Err(ProofError::Version(excerpt(&version)));
+    let Some(first) = lines.next_whole()? else { return Err(lines.cut_short()) };
+    match FORMAT.version_of(first) {
+        Ok(_) => {}
+        Err(HeaderError::Version { version, .. }) => {
+            return Err(ProofError::Version(version.to_string()));
+        }
+        Err(error) => return Err(lines.bad(error)),
     }
     let (size, black) = (lines.field("size")?, lines.field("black")?);
     Position::setup(size, black, CellSet::EMPTY, Color::Black).map_err(|error| lines.bad(error))?;
@@ -89,7 +99,7 @@ fn header(lines: &mut Lines<impl BufRead>) -> Result<(Position, Color), ProofErr
 /// The next line of `wins CELLS by LEMMA` or `loses CELLS by LEMMA`, until `end`.
 fn next_moves(lines: &mut Lines<impl BufRead>) -> Result<Option<Moves>, ProofError> {
     let Some((first, rest)) = lines.next()? else { return Err(lines.cut_short()) };
-    let moves = match (first, rest.split_once(" by ")) {
+    let moves = match (first, rest.split_once("by")) {
         ("end", _) if rest.is_empty() => return Ok(None),
         ("wins" | "loses", Some((cells, lemma))) => match cells.parse::<CellSet>() {
             Ok(cells) if cells.is_empty() => Err("no move is named".to_owned()),

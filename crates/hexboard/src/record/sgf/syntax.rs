@@ -1,8 +1,8 @@
 //! The tree of nodes and properties, read without recursion.
 
-use crate::Error;
 use crate::record::Record;
 use crate::record::source::{Source, TOO_MANY_NODES, occurrences, span};
+use crate::{Color, Error};
 
 const MAX_VALUES: usize = 100_000;
 const MAX_PROPERTIES: usize = 100;
@@ -33,12 +33,45 @@ impl<'a> Raw<'a> {
     pub fn get(&self, name: &str) -> Option<&'a str> {
         self.properties.iter().find(|it| it.name == name)?.values.first().map(|value| value.trim())
     }
+
+    /// Its move: the tag, and the value.
+    pub fn tagged_move(&self) -> Option<(Color, &'a str)> {
+        let tags = [(Color::Black, "B"), (Color::White, "W")];
+        tags.into_iter().find_map(|(color, tag)| Some((color, self.get(tag)?)))
+    }
+
+    /// Whether it has a move, and `PL` after that.
+    pub fn names_player_after_move(&self) -> bool {
+        let names = self.properties.iter().map(|property| property.name.as_str());
+        names.skip_while(|&name| name != "B" && name != "W").any(|name| name == "PL")
+    }
 }
 
 /// The text from the first `(;`.
 pub(in crate::record) fn start(text: &str) -> Option<&str> {
     let mut opened = text.match_indices('(').map(|(at, _)| &text[at..]);
     opened.find(|rest| rest[1..].trim_start().starts_with(';'))
+}
+
+/// The text of each game, but of no more than `most`. The first starts the text.
+pub(in crate::record) fn games<'a>(
+    source: Source<'_>,
+    text: &'a str,
+    most: usize,
+) -> Result<Vec<&'a str>, Error> {
+    let mut games = Vec::new();
+    let mut next = Some(text);
+    while let Some(text) = next.filter(|_| games.len() < most) {
+        let (_, rest) = tree(source, text)?;
+        games.push(&text[..text.len() - rest.len()]);
+        next = start(rest);
+        // Words may stand between games, but a move there has been cut off by a stray bracket.
+        let between = rest[..rest.len() - next.map_or(0, str::len)].trim_start();
+        if between.contains('[') && between.starts_with([';', ')', ']', '[']) {
+            return Err(source.expected("nothing of the game after its last )", between));
+        }
+    }
+    Ok(games)
 }
 
 /// The nodes of the game that starts the text, each after its parent, and the text after it.

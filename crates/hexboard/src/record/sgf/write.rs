@@ -1,7 +1,7 @@
 //! Writing SGF, in the dialect that HexGui reads.
 
 use crate::record::{Node, Record};
-use crate::{CellSet, Color, Move, Position};
+use crate::{CellSet, Color, Position};
 
 enum Piece<'a> {
     Node(Node<'a>),
@@ -66,12 +66,8 @@ fn write_node(text: &mut String, node: Node<'_>) {
     for (name, values) in &node.entry().properties {
         write_property(text, name, values.iter().cloned());
     }
-    // White's moving next would make this read as the old name for a swap of sides.
-    let white_next = node
-        .children()
-        .any(|next| matches!(next.turn(), Some((Color::White, it)) if !it.gives_up()));
-    if white_next && node.turn() == Some((Color::White, Move::SwapPieces.into())) {
-        *text += ";PL[W]";
+    if node.record.bookmark == Some(node.at) {
+        *text += "IP[]";
     }
 }
 
@@ -79,8 +75,12 @@ fn write_property(text: &mut String, name: &str, values: impl Iterator<Item = St
     *text += name;
     for value in values {
         text.push('[');
-        for c in value.chars() {
-            text.extend(matches!(c, ']' | '\\').then_some('\\'));
+        // In a label or a figure's name, one colon parts the value and any other is text.
+        let parting = value.find(':').filter(|_| matches!(name, "LB" | "FG"));
+        for (at, c) in value.char_indices() {
+            let is_special =
+                matches!(c, ']' | '\\') || c == ':' && parting.is_some_and(|it| it < at);
+            text.extend(is_special.then_some('\\'));
             text.push(if c == '\0' { '\u{fffd}' } else { c });
         }
         text.push(']');

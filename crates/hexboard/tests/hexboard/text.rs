@@ -1,8 +1,6 @@
 //! Notation and diagrams.
 
-mod common;
-
-use common::{config, positions};
+use crate::common::{config, positions};
 use hexboard::{Cell, CellSet, Color, Diagram, Error, Mark, Position, Size};
 use proptest::prelude::*;
 
@@ -56,10 +54,48 @@ fn other_spellings_give_the_same_position() {
         b"B,W,.\r\n.,.,B\r\n",
         b"to-move: WHITE\r\r1 X O . 1\r2 . . X 2\rA B C",
         b"\xef\xbb\xbf# Caf\xe9 / puzzle\nX\tO\t. # top\n\n.\t.\tX",
+        b"XO.\n..X\n#####\n# -----",
+        b"XO. # 1\n..X",
         &utf16(u16::to_le_bytes),
         &utf16(u16::to_be_bytes),
     ] {
         assert_eq!(Diagram::read(bytes, None), wanted, "{}", String::from_utf8_lossy(bytes));
+    }
+}
+
+#[test]
+fn a_caption_names_the_player_to_move_wherever_it_stands() {
+    let wanted = "X.. / ... / ... / Black to move".parse::<Position>();
+    for text in [
+        "X..\n...\n...\nBlack to play and win",
+        "Puzzle 3: Red to move.\nX..\n...\n...",
+        "Boxed in (Black's turn)\nX..\n...\n...",
+        "X..\n...\n...\n-- Black moves first --",
+        "X..\n...\n...\nSide to move: black",
+        "X..\n...   Black to move\n...",
+        "X../.../...Black to move",
+        "1 X . .\n2 . . .\n3 . . . 3, Black to move",
+        "X..\n...\n...\n# Black to play",
+        "# White to move was too easy\nX..\n...\n...\nblack,to,move",
+    ] {
+        assert_eq!(text.parse(), wanted, "{text}");
+    }
+}
+
+#[test]
+fn what_may_or_may_not_be_a_row_is_refused() {
+    for (text, place, cause) in [
+        ("# . .\n. O .\n. . .\nBlack to move", "line 1, column 1", "looks like a cell"),
+        (". . #\n. O #", "line 1, column 5", "looks like a cell"),
+        ("..O/#../...", "line 1, column 5", "looks like a cell"),
+        ("X..\n...\nWhite to move: ...", "line 3, column 15", "a part of the caption"),
+        ("---\nX..\n...", "line 1, column 1", "ruled line"),
+        ("X..\n...\n...\n\n.O.\n...\n...", "line 5, column 1", "a second diagram"),
+        ("a b\nX.\n..\na b\n.O\n..", "line 5, column 1", "a second diagram"),
+        ("# Red to move\n..\n# Blue to move", "line 3, column 1", "both players"),
+    ] {
+        let error = text.parse::<Position>().unwrap_err().to_string();
+        assert!(error.starts_with(place) && error.contains(cause), "{text}: {error}");
     }
 }
 

@@ -1,8 +1,6 @@
 //! Adjacency, the rules and the two theorems.
 
-mod common;
-
-use common::{config, positions};
+use crate::common::{config, positions};
 use gamecore::{Budget, reference::minimax};
 use hexboard::bits::{Board, DIRECTIONS, Grid, Width, Word};
 use hexboard::{

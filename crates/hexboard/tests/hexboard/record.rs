@@ -7,7 +7,7 @@ fn read(text: &str) -> Record {
     text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
-fn brief(position: &Position) -> String {
+pub fn brief(position: &Position) -> String {
     let [black, white] = Color::ALL.map(|color| position.stones(color));
     format!("{} / {black} / {white} / {}", position.size(), position.to_move())
 }
@@ -15,7 +15,7 @@ fn brief(position: &Position) -> String {
 const GOLEM: &str = r"(;FF[4]EV[null]PB[a\]PW[b;]]SZ[5]RE[B];W[ad];B[swap];W[cb];B[resign])";
 
 #[rustfmt::skip]
-const SAMPLES: &[(&str, Format, &str)] = &[
+pub const SAMPLES: &[(&str, Format, &str)] = &[
     ("(;GM[11];B[a1];W[k11])", Format::Sgf, "11x11 / a1 / k11 / Black"),
     ("(\n;FF[4] GM[11] SZ [4:3]\n;AB[a1]\n [b1]AW[d3]PL[B])", Format::Sgf, "4x3 / a1 b1 / d3 / Black"),
     ("(;SZ[4]AB[a1:b2];AE[a2]AW[b1];W[d4])", Format::Sgf, "4x4 / a1 b2 / b1 d4 / Black"),
@@ -28,15 +28,46 @@ const SAMPLES: &[(&str, Format, &str)] = &[
     ("(;AP[PlayHex]SZ[4];B[a2];W[swap-pieces];W[resign])", Format::Sgf, "4x4 / - / b1 / Black"),
     ("(;SZ[4];B[a2];W[swap-sides];W[pass];B[];W[forfeit])", Format::Sgf, "4x4 / a2 / - / White"),
     (r"(;SZ[4]C[\];B[a1\] <hex> https://hexworld.org/board/#5,a1];B[b2])", Format::Sgf, "4x4 / b2 / - / White"),
+    // Swaps, as each program means them.
+    ("(;AP[HexGui:0.9.GIT]SZ[4];B[a2];W[swap-pieces])", Format::Sgf, "4x4 / a2 / - / White"),
+    ("(;AP[HexGui:0.2]SZ[4:3];B[a2];W[swap-pieces];W[c3])", Format::Sgf, "4x3 / a2 / c3 / Black"),
+    ("(;AP[HexGui:1.0.]SZ[4];B[a2];W[swap-pieces];B[resign])", Format::Sgf, "4x4 / a2 / - / White"),
+    ("(;AP[HexGui:1.0.]SZ[4];B[a2];W[swap-pieces];B[c3])", Format::Sgf, "4x4 / c3 / b1 / White"),
+    ("(;AP[HexGui:0.10.GIT]SZ[4];B[a2];W[swap-pieces];W[c3])", Format::Sgf, "4x4 / - / b1 c3 / Black"),
+    ("(;GM[11]SZ[4]AB[a2];W[swap-pieces])", Format::Sgf, "4x4 / - / b1 / Black"),
+    ("(;SZ[4];B[a1];W[b1];B[swap-pieces];W[d4])", Format::Sgf, "4x4 / a2 / a1 d4 / Black"),
+    // The turn after a set-up.
+    ("(;AP[HexGui:0.10.GIT]SZ[3]AB[a1])", Format::Sgf, "3x3 / a1 / - / Black"),
+    ("(;SZ[3]PL[W];AB[a1]AW[b1])", Format::Sgf, "3x3 / a1 / b1 / White"),
+    ("(;AP[HexGui:0.10.GIT]SZ[3];B[a1]PL[B])", Format::Sgf, "3x3 / a1 / - / Black"),
+    ("(;SZ[3];PL[W]W[a1])", Format::Sgf, "3x3 / - / a1 / Black"),
+    ("(;SZ[3];B[a1]IP[];W[b1])", Format::Sgf, "3x3 / a1 / - / White"),
+    ("(;GM[11]SZ[5]AW[aa:ba];B[ab];W[cc])", Format::Sgf, "5x5 / a2 / a1 b1 c3 / Black"),
+    ("(;GM[11]SZ[5]SO[littlegolem.net];W[ad];B[cb])", Format::LittleGolem, "5x5 / a4 / c2 / Black"),
     (GOLEM, Format::LittleGolem, "5x5 / c2 / d1 / White"),
     ("https://hexworld.org/board/#6x5r9c1,:pf1c2:rw", Format::HexWorld, "6x5 / c2 / f1 / White"),
     ("See (https://hexworld.org/board/#5n,a2:sc3,d4e5).", Format::HexWorld, "5x5 / c3 / b1 / White"),
     ("#5,a2:Sc3", Format::HexWorld, "5x5 / a2 / c3 / Black"),
     ("https://hexworld.org/board/#7", Format::HexWorld, "7x7 / - / - / Black"),
+    ("https://playhex.org/hexplorer#11c1,h4e7f9", Format::HexWorld, "11x11 / h4 f9 / e7 / White"),
+    ("11r9c1,b4h4", Format::HexWorld, "11x11 / b4 / h4 / Black"),
+    ("5,a2:sc3", Format::HexWorld, "5x5 / c3 / b1 / White"),
+    ("5,a1b2,c3", Format::HexWorld, "5x5 / a1 / b2 / Black"),
+    ("#4x3c1", Format::HexWorld, "4x3 / - / - / Black"),
+    ("Game #3, a win: [here](https://hexworld.org/board/#5,a1)!", Format::HexWorld, "5x5 / a1 / - / White"),
     ("http://www.trmph.com/hex/board#13,a12m1", Format::Trmph, "13x13 / a12 / m1 / Black"),
     (r#"<hexboard size="3x5" xcontents="R e3" contents="R a1 1:b2 B c1 2:c2 E *:d3 S e1"/>"#, Format::HexWiki, "5x3 / a1 b2 / c1 c2 / Black"),
     (r#"Blue to play. <hexboard size=4 contents='S red:area(a1,c1,a3) R a1--c1 B (area(a2,b2,a3) -a2) R ↑:d4'/>"#, Format::HexWiki, "4x4 / a1 b1 c1 d4 / b2 a3 / White"),
     ("<hex>R3 C4 Q1 Vc1 Hd3 Sa1 R1b2</hex>", Format::HexWiki, "4x3 / c1 b2 / d3 / White"),
+    ("<hex>R3 C3 Ma1 Mb2 Mc3 *a2 +a3</hex>", Format::HexWiki, "3x3 / a1 c3 / b2 / White"),
+    ("<hex>R3 C3 B0a1 R9b2</hex>", Format::HexWiki, "3x3 / b2 / a1 / Black"),
+    ("<!-- <hexboard size=2/> -->\n<hexboard size=3 edges=all visible=all/> Blue's turn", Format::HexWiki, "3x3 / - / - / White"),
+    ("<hexboard size=3/> It is enough for Blue to play b2, or Blue to play at a3.", Format::HexWiki, "3x3 / - / - / Black"),
+    ("Blue to move: <hexboard size=3/>\n\nWith Red to move it is easy.", Format::HexWiki, "3x3 / - / - / White"),
+    ("4x4 pass pass", Format::MoveList, "4x4 / - / - / Black"),
+    ("4x3", Format::MoveList, "4x3 / - / - / Black"),
+    ("5,a1,b2", Format::MoveList, "5x5 / a1 / b2 / Black"),
+    ("4x4 a1 b2 # as in https://hexworld.org/board/#5,c3", Format::MoveList, "4x4 / a1 / b2 / Black"),
     ("5x4\n1. a2 b2\n2. c3, pass # a remark", Format::MoveList, "5x4 / a2 c3 / b2 / Black"),
     ("size 5: 1.a2 2.swap 3.c3 resign", Format::MoveList, "5x5 / c3 / b1 / White"),
     ("5 B a2 W swap-sides white b2c3", Format::MoveList, "5x5 / a2 c3 / b2 / White"),
@@ -91,7 +122,7 @@ fn faults_are_named_with_their_place() {
         ("(;SZ[5]AB[a1]AW[a1])", "a1 is given to both"),
         (r#"<hexboard size="3" contents="B a1"/>"#, "whose turn"),
         ("(;SZ[5];B[a1];W[swap])", "ambiguous"),
-        ("(;SZ[5];B[a1];W[b1];B[swap-pieces])", "only in reply to the first move"),
+        ("5x5 a1 b1 swap-pieces", "only in reply to the first move"),
         ("(;SZ[1];B[a1];W[swap-pieces])", "the game is over"),
         ("(;SZ[5];B[a1](;W[b1])(;W[a1]))", "a1 is already occupied"),
         ("https://hexworld.org/board/#6x5,a1:s", "needs a square board"),
@@ -103,6 +134,23 @@ fn faults_are_named_with_their_place() {
         (r#"<hexboard size="3x5" contents="R a4"/>"#, "a4 is off the 5x3 board"),
         (r#"<hexboard contents="R a1"/>"#, "size of the board is not given"),
         (r#"<hexboard size="3" contents="a1"/>"#, "expected R, B, E or S"),
+        (
+            r#"<hexboard size="3" content="R a1"/>"#,
+            "expected the attribute contents, but found \"content\"",
+        ),
+        (
+            r#"<hexboard szie="3" contents="R a1"/>"#,
+            "expected the attribute size, but found \"szie\"",
+        ),
+        (
+            r#"<hexboard size="3" visible="-a1" contents="R 1:b2"/>"#,
+            "column 29: the diagram shows only a part",
+        ),
+        (r#"<hexboard size="3" edges="bottom" contents="R b2"/>"#, "only a part of a board"),
+        ("https://hexworld.org/board/#11,a1b1\n0c3", "cut off from the link"),
+        ("https://hexworld.org/board/#5,a2\n:sc3", "cut off from the link"),
+        ("https://trmph.com/havannah/board#8,a1b2", "a HexWorld or trmph link"),
+        ("5x5 Black: a1 b2 White: c3 d4", "column 15: this is ambiguous"),
         ("a1 b2", "size of the board is not given"),
         ("5x5 1. a1 2. b2 4. c3", "column 17: expected the number of the next move"),
         ("5x5 a1 oops", "column 8: expected a move"),
@@ -117,12 +165,13 @@ fn what_is_assumed_or_irregular_gets_a_warning() {
     for (text, warning) in [
         ("(;SZ[5];B[a1];B[b1];B[c1])", "line 1, column 17: this move is out of turn"),
         ("(;SZ[5];B[resign];B[a1])", "after the game was given up"),
-        ("(;AP[HexGui:0.9]SZ[5];B[a2];W[swap-pieces])", "old HexGui"),
+        ("(;SZ[5];B[a2];W[swap-pieces])", "old HexGui"),
+        ("(;SZ[5];B[a1];W[b1];B[swap-sides])", "answers no first move"),
         ("(;SZ[5]AW[a1])", "the one with fewer stones"),
         ("5x5 a2 swap", "taken as swap-pieces"),
         ("#5,a1\n#5,b1", "there are 2 games"),
         (r#"<hexboard size="3" contents="R a1"/>"#, "stones were counted"),
-        (r#"<hexboard size="3" visible="-a1" contents="R 1:b2"/>"#, "hides"),
+        (r#"<hexboard size="3" visble="-a1" contents="R 1:b2"/>"#, "column 20: this attribute"),
     ] {
         let record = read(text);
         let warnings: Vec<_> = record.warnings().collect();
@@ -148,6 +197,64 @@ fn the_reader_can_be_told_the_game_the_size_and_the_turn() {
 }
 
 #[test]
+fn each_diagram_of_a_page_gets_its_own_caption() {
+    let turns = |page: &str| -> Vec<Option<Color>> {
+        let page = page.replace('@', "<hexboard size=3/>");
+        let diagrams = Reader::new().collection(page.as_bytes()).unwrap();
+        diagrams.games().map(|game| Some(game.ok()?.position().to_move())).collect()
+    };
+    let [black, white] = Color::ALL.map(Some);
+    for (page, wanted) in [
+        ("@ Blue to move.\n@", [white, black]),
+        ("@\nBlue to move: @", [black, white]),
+        ("@\n\nBlue to move.\n@", [black, white]),
+        ("== 1 ==\n@\n\nBlue to play.\n== 2 ==\n@", [white, black]),
+        ("Red to move.\n@\nBlue to move.\n@", [black, white]),
+        ("@\nBlue to move.\n@\nRed to move.", [white, black]),
+        ("@\nBlue to move.\n@", [None, None]),
+    ] {
+        assert_eq!(turns(page), wanted, "{page}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_later_game_has_its_place_in_the_file() {
+    let file = Reader::new().collection(b"(;SZ[3])\n(;SZ[3]) (;SZ[3];B[d1])").unwrap();
+    assert!(file.game(2).is_ok() && !file.has_other_text());
+    assert!(file.game(3).unwrap_err().to_string().starts_with("line 2, column 20: d1 is off"));
+    assert!(Reader::new().collection(b"(;SZ[3]) and so on").unwrap().has_other_text());
+}
+
+#[test]
+fn nothing_that_was_read_is_missing_from_the_sgf() {
+    for (text, kept) in [
+        (r"(;GM[11]SZ[5]LB[a1:x\:y][b1:z]C[a:b])", r"LB[a1:x\:y][b1:z]C[a:b]"),
+        ("(;GM[11]SZ[5];B[ab]LB[cc:ab]TR[aa:bb])", "B[a2]LB[c3:ab]TR[a1:b2]"),
+        ("#5,a1,b2", ";B[a1]IP[]\n;W[b2]"),
+        ("# Hein\nX./.. # 1942\nWhite to play and win", "C[Hein\n\n1942\n\nWhite to play and win]"),
+        ("# a game\n5x5 a1 # weak\nb2", "C[a game]\n;B[a1]C[weak]\n;W[b2]"),
+    ] {
+        assert!(read(text).sgf().contains(kept), "{}", read(text).sgf());
+    }
+    let record = read("(;SZ[5]PB[Ann]C[x];B[a1](;W[b1]C[y])(;W[c1]))");
+    assert!(record.missing_from(&read(&record.sgf())).is_empty());
+    let missing = record.missing_from(&read(&record.hexworld().unwrap()));
+    assert_eq!(missing, ["1 variation", "2 comments", "1 other property"]);
+}
+
+#[test]
+fn changing_the_turn_or_taking_a_move_back_loses_no_notes() {
+    let mut record = read("(;SZ[5]C[keep];B[a2]C[this too];W[c3])");
+    record.set_to_move(Color::White);
+    assert_eq!(brief(read(&record.sgf()).position()), "5x5 / a2 / c3 / White");
+    assert!(record.take_back() && record.take_back() && record.take_back() && !record.take_back());
+    record.play(Color::Black, "e5".parse::<Action>().unwrap()).unwrap();
+    record.bookmark();
+    assert!(record.sgf().ends_with("C[keep]\n(;B[a2]C[this too])\n(;B[e5]IP[]))\n"));
+    assert_eq!(read(&record.sgf()).position(), record.position());
+}
+
+#[test]
 fn seeking_counts_swaps_and_passes_but_not_set_up_or_resigning() {
     let mut record = read("(;SZ[4];AB[a1]AW[b1];W[c1];B[pass];W[d1];B[resign])");
     let mut after = |moves| record.seek(moves).map(|()| brief(record.position()));
@@ -167,7 +274,10 @@ fn what_is_written_reads_back() {
         assert_eq!(read(&record.hexwiki()).position(), record.position(), "{text}");
         match record.hexworld() {
             Ok(link) => assert_eq!(read(&link).position(), record.position(), "{link}"),
-            Err(error) => assert!(error == Error::NoLink && text.contains("AE"), "{text}"),
+            Err(error) => {
+                let is_beyond_links = text.contains("AE") || text.contains("B[swap-pieces]");
+                assert!(error == Error::NoLink && is_beyond_links, "{text}");
+            }
         }
     }
     let link = "https://hexworld.org/board/#5c1,a2:sc3,d4:p:rb";
@@ -202,7 +312,7 @@ fn names_and_comments_stay_text() {
 fn mutated_records_never_panic_and_those_accepted_read_back() {
     let mut rng = fastrand::Rng::with_seed(1942);
     let (mut accepted, mut refused) = (0, 0);
-    for _ in 0..1500 {
+    for _ in 0..40_000 / SAMPLES.len() {
         for (text, ..) in SAMPLES {
             let mut bytes = text.as_bytes().to_vec();
             for _ in 0..rng.usize(1..4) {

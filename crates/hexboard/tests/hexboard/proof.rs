@@ -6,7 +6,7 @@ use gamecore::{Budget, Cancel, Stop};
 use hexboard::proof::{Claim, Proof, ProofError, check};
 
 /// Written by the first release. Every later one must read it.
-const SAMPLE: &str = include_str!("samples/version-1.hexproof");
+const SAMPLE: &str = include_str!("../samples/version-1.hexproof");
 
 const HEADER: &str = "hexproof 1\nsize 3x3\nblack b2\nwhite -\nto-move white\nwinner black\n";
 
@@ -42,6 +42,7 @@ fn an_editors_changes_do_not_matter() {
     for text in [
         format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n")),
         SAMPLE.replace('\n', " \n\n  # a comment\n\t"),
+        SAMPLE.replace('\n', "\r"),
         SAMPLE.trim_end().to_owned(),
     ] {
         assert_eq!(read(&text).unwrap(), wanted);
@@ -127,7 +128,7 @@ fn bad_text_is_refused_with_its_line() {
         (HEADER.replace("3x3", "20x3"), "line 2: size: the size 20x3 is out of range"),
         (HEADER.replace("b2", "d1"), "line 3: d1 is off the 3x3 board"),
         (HEADER.replace("white -", "white b2"), "line 4: b2 is given to both"),
-        (HEADER.replace('\n', "\r"), "line 1: save the proof in UTF-8"),
+        ("pegproof 1".to_owned(), "line 1: expected \"hexproof 1\""),
         (format!("{HEADER}lemmas -1"), "line 7: lemmas:"),
         (format!("{HEADER}lemmas 2\n2 or"), "line 8: expected lemma 1"),
         (format!("{HEADER}lemmas 2\n1 and black top d4"), "line 8: d4 is off the 3x3 board"),
@@ -181,6 +182,8 @@ fn a_deep_proof_needs_no_stack_to_be_checked_or_played() {
         format!("{at} {} {}\n", ["capture", "concede", "and black top bottom"][at % 3], at - 1)
     }));
     assert!(read(&text).unwrap_err().is_refusal());
+    let stopped = check(text.as_bytes(), &Budget::new().with_nodes(2));
+    assert!(matches!(stopped, Err(ProofError::Stopped(Stop::Nodes))));
     let proof =
         Proof::read(format!("{text}verdict {depth}\nend").as_bytes(), &Budget::new()).unwrap();
     assert_eq!(proof.strategy().answer("b3".parse().unwrap()), "a3".parse());

@@ -1,6 +1,6 @@
 //! HexWiki's sets of cells: `a1`, `a1--a5`, `area(a1,c1,a3)`, `all`, and lists of those in brackets.
 
-use super::source::{Source, after, cell_name};
+use crate::record::source::{Source, after, cell_name};
 use crate::{Cell, CellSet, Error, Size};
 
 const MAX_NESTING: usize = 16;
@@ -51,6 +51,20 @@ impl Sets<'_> {
             let to = self.cell(rest)?;
             cells |= self.size.cells().iter().filter(|&cell| between(cell, from, to)).collect();
             from = to;
+        }
+        Ok(cells)
+    }
+
+    /// Reads the cells that are `visible`. A list that starts by taking some away starts from all.
+    pub fn visible(self, list: &str) -> Result<CellSet, Error> {
+        let mut rest = list.trim_start();
+        let mut cells = if rest.starts_with('-') { self.size.cells() } else { CellSet::EMPTY };
+        while !rest.is_empty() {
+            match eat(&mut rest, "-") {
+                true => cells -= self.read(&mut rest, 0)?,
+                false => cells |= self.read(&mut rest, 0)?,
+            }
+            rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
         }
         Ok(cells)
     }
