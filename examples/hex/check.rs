@@ -1,17 +1,17 @@
 //! The `check` command.
 
+use std::fmt::Display;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use common::{Limits, Session, Status, batch, files};
 use gamecore::Budget;
-use hexboard::proof::{self, Claim, Proof, ProofError};
-use hexboard::{Cell, Diagram, Mark, Position};
-use serde_json::{Value, json};
-
-use crate::report::{names, position_json};
+use hexboard::Cell;
+use hexboard::proof::{self, Proof, ProofError};
+use serde::Serialize;
+use serde_json::json;
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -39,123 +39,77 @@ struct Line {
     file: PathBuf,
 }
 
-/// An answer, as JSON and as text.
-type Answer = (Status, Value, String);
-
 impl CheckArgs {
     pub fn run(&self) -> Result<Status> {
         let session = Session::new(&self.limits);
         let Some(file) = &self.file else {
-            let name = |line: &Line| match line.file == *"-" {
-                true => Err(anyhow!("a line of a batch cannot name standard input")),
-                false => Ok(line.file.clone()),
-            };
-            let answer = |file: PathBuf, budget: &Budget| {
-                check(&file, budget).map(|(status, object, _)| (status, object))
-            };
             let path = self.batch.as_deref().context("no proof is named")?;
-            return batch::run(session, path, self.limits.threads(), name, answer);
+            return batch::run(session, path, self.limits.threads(), Line::file, check_in_batch);
         };
-        let (status, object, text) =
-            session.alone(|budget| match self.lemmas || !self.play.is_empty() {
-                true => self.open(file, budget),
-                false => check(file, budget),
-            })?;
-        if status == Status::Refused {
-            let _ = writeln!(io::stderr(), "{text}");
-        }
-        let printed = match self.json {
-            true => writeln!(io::stdout(), "{object}"),
-            false if status == Status::Refused => Ok(()),
-            false => writeln!(io::stdout(), "{}", text.trim_end()),
-        };
-        // A closed pipe must not turn a refusal into success.
-        if status == Status::Answered {
-            printed?;
-        }
-        Ok(status)
-    }
-
-    /// The answers for which the whole proof is kept.
-    fn open(&self, file: &Path, budget: &Budget) -> Result<Answer> {
-        let proof = match Proof::read(BufReader::new(files::open(file)?), budget) {
-            Ok(proof) => proof,
-            Err(error) => return failed(file, error),
-        };
-        let (status, mut object, _) = verified(proof.claim());
-        if self.lemmas {
-            return Ok((status, object, format!("{proof:#}")));
-        }
         let cells = self.play.iter().flat_map(|list| list.split_whitespace()).map(str::parse);
-        let (position, game) =
-            play(&proof, &cells.collect::<Result<Vec<_>, _>>().context("--play")?)
-                .context("--play")?;
-        let game: Vec<String> = game.iter().map(Cell::to_string).collect();
-        let over = position.winner().map_or(String::new(), |winner| format!("\n{winner} has won."));
-        let text = format!("{position}\n\nMoves: {}.{over}", game.join(" "));
-        object["game"] = game.into();
-        Ok((status, object, text))
+        let cells: Vec<Cell> = cells.collect::<Result<_, _>>().context("--play")?;
+        let reader = BufReader::new(files::open(file)?);
+        if !self.lemmas && self.play.is_empty() {
+            return match session.alone(|budget| proof::check(reader, budget)) {
+                Ok(claim) => self.print(&claim),
+                Err(error) => self.fail(file, error),
+            };
+        }
+        // The other answers need the whole proof in memory.
+        let proof = match session.alone(|budget| Proof::read(reader, budget)) {
+            Ok(proof) => proof,
+            Err(error) => return self.fail(file, error),
+        };
+        if self.lemmas {
+            return common::print(Status::Answered, format_args!("{proof:#}"));
+        }
+        let (&first, tries) = cells.split_first().context("--play: no move is given")?;
+        match proof.play(first, tries) {
+            Ok(game) => self.print(&game),
+            Err(error @ hexboard::Error::Unproved(_)) => {
+                anyhow::bail!("--play: {error}: write it with --all")
+            }
+            Err(error) => Err(error).context("--play"),
+        }
+    }
+
+    fn print(&self, answer: &(impl Display + Serialize)) -> Result<Status> {
+        let text = if self.json { json!(answer).to_string() } else { answer.to_string() };
+        common::print(Status::Answered, text + "\n")
+    }
+
+    fn fail(&self, file: &Path, error: ProofError) -> Result<Status> {
+        let (status, error) = judge(file, error)?;
+        if status == Status::Refused {
+            let _ = writeln!(io::stderr(), "refused: {}: {error}", file.display());
+        }
+        match status {
+            _ if self.json => common::print(status, format_args!("{}\n", json!(error))),
+            Status::Refused => Ok(status),
+            _ => common::print(status, format_args!("Unknown: {error}.\n")),
+        }
     }
 }
 
-/// The position after the user's moves and the proof's answers, and all those moves.
-fn play(proof: &Proof, cells: &[Cell]) -> Result<(Position, Vec<Cell>)> {
-    let (&first, rest) = cells.split_first().context("no move is given")?;
-    proof.claim().position().clone().play(first)?;
-    let strategy = proof.strategy_after(first);
-    let mut strategy = strategy.with_context(|| {
-        format!("the proof does not give the value of {first}: write it with --all")
-    })?;
-    let mut game: Vec<Cell> =
-        [first].into_iter().chain(strategy.last_move().filter(|&cell| cell != first)).collect();
-    for &cell in rest {
-        game.extend([cell, strategy.answer(cell)?]);
-    }
-    Ok((*strategy.position(), game))
-}
-
-fn check(file: &Path, budget: &Budget) -> Result<Answer> {
-    match proof::check(BufReader::new(files::open(file)?), budget) {
-        Ok(claim) => Ok(verified(&claim)),
-        Err(error) => failed(file, error),
+impl Line {
+    fn file(&self) -> Result<PathBuf> {
+        ensure!(self.file != *"-", "a line of a batch cannot name standard input");
+        Ok(self.file.clone())
     }
 }
 
-fn verified(claim: &Claim) -> Answer {
-    let (position, winner, winning) = (claim.position(), claim.winner(), claim.winning_moves());
-    let mut object = position_json(position);
-    object["winner"] = winner.name().into();
-    object["verified"] = true.into();
-    object["winning_moves"] = names(winning);
-    object["losing_moves"] = names(claim.losing_moves());
-    object["all_moves"] = claim.covers_all_moves().into();
-    object["lemmas"] = claim.lemmas().into();
-
-    let how = match (winning.is_empty(), claim.covers_all_moves()) {
-        (true, _) => String::new(),
-        (false, false) => format!(" with {winning} (*)"),
-        (false, true) if winning == position.empty() => " with any move".to_owned(),
-        (false, true) => format!(" with {winning} (*), and every other move loses"),
-    };
-    let (diagram, count) = (Diagram::new(position).with_mark(winning, Mark::Star), claim.lemmas());
-    let lemmas = if count == 1 { "lemma" } else { "lemmas" };
-    (
-        Status::Answered,
-        object,
-        format!("{diagram}\n\nVerified, in {count} {lemmas}: {winner} wins{how}."),
-    )
+fn check_in_batch(file: PathBuf, budget: &Budget) -> Result<(Status, serde_json::Value)> {
+    match proof::check(BufReader::new(files::open(&file)?), budget) {
+        Ok(claim) => Ok((Status::Answered, json!(claim))),
+        Err(error) => judge(&file, error).map(|(status, error)| (status, json!(error))),
+    }
 }
 
-fn failed(file: &Path, error: ProofError) -> Result<Answer> {
+/// The status of a proof that was not verified. One that cannot be read is bad input.
+fn judge(file: &Path, error: ProofError) -> Result<(Status, ProofError)> {
     match error {
-        ProofError::Stopped(stop) => {
-            let object = json!({ "winner": null, "verified": null, "stopped": stop.to_string() });
-            Ok((Status::Unfinished, object, format!("Unknown: {stop}.")))
-        }
-        error if error.is_refusal() => {
-            let object = json!({ "winner": null, "verified": false, "reason": error.to_string() });
-            Ok((Status::Refused, object, format!("refused: {}: {error}", file.display())))
-        }
-        error => Err(error).context(file.display().to_string()),
+        ProofError::Stopped(_) => Ok((Status::Unfinished, error)),
+        _ if error.is_refusal() => Ok((Status::Refused, error)),
+        _ => Err(error).context(file.display().to_string()),
     }
 }

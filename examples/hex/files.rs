@@ -1,74 +1,100 @@
 //! The files that a command writes beside its answer.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use common::files::{self, write};
+use common::files;
+use gamecore::{Meter, Stop};
 use hexboard::Picture;
 
 use crate::args::Command;
 use crate::report::Report;
 
-fn paths(command: &Command) -> Vec<&Path> {
-    let paths = match command {
+pub fn reserve(command: &Command) -> Result<()> {
+    let outputs = match command {
         Command::Show(_) => vec![],
-        Command::Solve { proof, .. } => vec![proof],
-        Command::Explain { output, proof, svg, .. } => vec![output, proof, svg],
+        Command::Solve { proof, sgf, checkpoint, .. } => vec![proof, sgf, checkpoint],
+        Command::Explain { output, proof, svg, sgf, .. } => vec![output, proof, svg, sgf],
         Command::Vc { svg, .. } => vec![svg],
     };
-    paths.into_iter().filter_map(|path| path.as_deref()).collect()
-}
-
-pub fn prepare(command: &Command) -> Result<()> {
-    let mut outputs: Vec<&Path> = paths(command).into_iter().chain(sgf_path(command)).collect();
-    if let Command::Solve { checkpoint, .. } = command {
-        outputs.extend(checkpoint.as_deref());
-    }
+    let outputs: Vec<&Path> = outputs.into_iter().filter_map(|path| path.as_deref()).collect();
     files::reserve(command.parts().1.position.diagram.as_deref().as_slice(), &outputs)
-}
-
-fn sgf_path(command: &Command) -> Option<&Path> {
-    match command {
-        Command::Solve { sgf, .. } | Command::Explain { sgf, .. } => sgf.as_deref(),
-        _ => None,
-    }
-}
-
-pub fn save_sgf(command: &Command, report: &Report) -> Result<()> {
-    if let Report::Explained(_, Ok(explanation)) = report {
-        return write(sgf_path(command), || explanation.record().sgf());
-    }
-    sgf_path(command).into_iter().for_each(not_written);
-    Ok(())
 }
 
 pub fn not_written(path: &Path) {
     let _ = writeln!(io::stderr(), "{} was not written, as the work was cut short", path.display());
 }
 
-pub fn save(command: &Command, report: &Report) -> Result<()> {
-    match (command, report) {
-        (Command::Solve { proof: path, .. }, Report::Solved(solution, _))
-            if let Some(proof) = solution.proof() =>
-        {
-            write(path.as_deref(), || proof)
+/// Writes a command's files within its budget. One that fails does not keep the others from being
+/// written, nor the answer from being printed.
+pub struct Outputs {
+    meter: Meter,
+    stop: Option<Stop>,
+    failure: Result<()>,
+}
+
+impl Outputs {
+    pub fn new(meter: &Meter) -> Outputs {
+        Outputs { meter: meter.clone(), stop: None, failure: Ok(()) }
+    }
+
+    /// Writes the text if a path is given. With no text, any file at the path stays as it is.
+    pub fn write<T: Display>(
+        &mut self,
+        path: Option<&Path>,
+        text: impl FnOnce() -> Result<T, Stop>,
+    ) {
+        let Some(path) = path else { return };
+        let written = match text() {
+            Ok(text) => files::write_within(Some(path), text, &self.meter.remaining()),
+            Err(stop) => Ok(Some(stop)),
+        };
+        match written {
+            Ok(None) => {}
+            Ok(Some(stop)) => {
+                not_written(path);
+                self.stop.get_or_insert(stop);
+            }
+            Err(error) => self.failure = Err(error),
         }
-        (Command::Explain { output, proof, svg, .. }, Report::Explained(_, Ok(explanation))) => {
-            write(output.as_deref(), || explanation.html())?;
-            write(proof.as_deref(), || explanation.proof())?;
-            write(svg.as_deref(), || explanation.picture())
-        }
-        (Command::Vc { svg, heat: false, .. }, Report::Analysed(_, Ok(analysis))) => {
-            write(svg.as_deref(), || analysis.picture())
-        }
-        (Command::Vc { svg, .. }, Report::Analysed(position, Ok(analysis))) => {
-            let circuit = analysis.resistance();
-            write(svg.as_deref(), || Picture::new(position).with_heat(|cell| circuit.current(cell)))
-        }
-        _ => {
-            paths(command).into_iter().for_each(not_written);
-            Ok(())
+    }
+
+    /// Prints the answer, and then gives any failure to write a file.
+    pub fn finish(self, report: &Report, as_json: bool) -> Result<common::Status> {
+        let printed = report.print(as_json, self.stop);
+        self.failure.and(printed)
+    }
+
+    pub fn save(&mut self, command: &Command, report: &Report) {
+        match (command, report) {
+            (Command::Solve { proof, .. }, Report::Solved(solution)) => {
+                let stop = solution.stop().unwrap_or(Stop::Fault);
+                self.write(proof.as_deref(), || solution.proof().ok_or(stop));
+            }
+            (Command::Solve { sgf, .. }, Report::Explained(_, told)) => {
+                let told = told.as_ref().map_err(|&stop| stop);
+                self.write(sgf.as_deref(), || Ok(told?.record().sgf()));
+            }
+            (Command::Explain { output, proof, svg, sgf, .. }, Report::Explained(_, told)) => {
+                let told = told.as_ref().map_err(|&stop| stop);
+                self.write(output.as_deref(), || Ok(told?.html()));
+                self.write(proof.as_deref(), || Ok(told?.proof()));
+                self.write(svg.as_deref(), || Ok(told?.picture()));
+                self.write(sgf.as_deref(), || Ok(told?.record().sgf()));
+            }
+            (Command::Vc { svg, heat, .. }, Report::Analysed(position, analysis)) => {
+                let analysis = analysis.as_ref().map_err(|&stop| stop);
+                self.write(svg.as_deref(), || match heat {
+                    false => Ok(analysis?.picture()),
+                    true => {
+                        let circuit = analysis?.resistance();
+                        Ok(Picture::new(position).with_heat(|cell| circuit.current(cell)))
+                    }
+                });
+            }
+            _ => {}
         }
     }
 }

@@ -1,13 +1,14 @@
 //! The `htp` command: the engine on standard input and output.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Read, Write};
 use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 use clap::Args;
 use common::{Limits, Status};
-use gamecore::{Budget, Cancel};
+use gamecore::Cancel;
+use gamecore::text::{LineError, Lines};
 use hexboard::record::Record;
 use hexsearch::htp::Engine;
 
@@ -22,18 +23,25 @@ pub struct HtpArgs {
 
 impl HtpArgs {
     pub fn run(&self) -> Result<Status> {
-        let budget = Budget::new().with_memory(self.limits.memory.saturating_mul(1 << 20));
-        let budget = self.limits.time.into_iter().fold(budget, Budget::with_time);
+        common::quit_on_signal();
+        let budget = self.limits.budget();
         // Input is read on a thread of its own, so that an interrupt is seen during a search.
         let (sender, commands) = mpsc::sync_channel(QUEUE);
         std::thread::Builder::new()
             .spawn(move || listen(&sender))
             .context("cannot start a thread")?;
 
-        let (mut engine, mut out) = (Engine::new().with_loader(load), io::stdout().lock());
+        let mut engine = Engine::new().with_loader(load);
+        let mut out = io::stdout().lock();
         for command in commands {
-            let (line, cancel) = command.context("cannot read standard input")?;
-            if let Some(reply) = engine.respond(&line, &budget.clone().with_cancel(cancel)) {
+            let reply = match command {
+                Ok((line, cancel)) => engine.respond(&line, &budget.clone().with_cancel(cancel)),
+                Err(LineError::Io(error)) => {
+                    return Err(error).context("cannot read standard input");
+                }
+                Err(error) => Some(format!("? {error}\n\n")),
+            };
+            if let Some(reply) = reply {
                 out.write_all(reply.as_bytes())?;
                 out.flush()?;
             }
@@ -57,24 +65,17 @@ fn load(path: &str) -> io::Result<Vec<u8>> {
 }
 
 /// Passes on each line, with the flag that `# interrupt` raises for all those before it.
-fn listen(commands: &mpsc::SyncSender<io::Result<(String, Cancel)>>) {
+fn listen(commands: &mpsc::SyncSender<Result<(String, Cancel), LineError>>) {
+    let mut lines = Lines::new(io::stdin(), Engine::MAX_LINE);
     let mut cancel = Cancel::new();
-    while let Some(line) = read_line(Engine::MAX_LINE).transpose() {
-        let broken = line.is_err();
+    while let Some(line) = lines.next_line().transpose() {
+        let broken = matches!(line, Err(LineError::Io(_)));
         if line.as_ref().is_ok_and(|line| line.trim() == "# interrupt") {
             std::mem::take(&mut cancel).cancel();
-        } else if commands.send(line.map(|line| (line, cancel.clone()))).is_err() || broken {
+            continue;
+        }
+        if commands.send(line.map(|line| (line.to_owned(), cancel.clone()))).is_err() || broken {
             return;
         }
     }
-}
-
-/// A line of standard input, cut one byte past the limit.
-pub fn read_line(limit: usize) -> io::Result<Option<String>> {
-    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
-    input.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut bytes)?;
-    if bytes.len() > limit && bytes.last() != Some(&b'\n') {
-        input.skip_until(b'\n')?;
-    }
-    Ok((!bytes.is_empty()).then(|| String::from_utf8_lossy(&bytes).into_owned()))
 }

@@ -6,35 +6,77 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use common::files;
 use hexboard::record::{Reader, Record};
-use hexboard::{CellSet, Error, Position};
+use hexboard::{CellSet, Error, Position, Size};
 
 use crate::args::PositionArgs;
 
+/// The bytes that the argument POSITION stands for.
+pub struct Input {
+    pub bytes: Vec<u8>,
+    /// How an error introduces them.
+    name: String,
+}
+
+impl Input {
+    /// The argument names a file, or else is the text itself.
+    pub fn new(path: &Path, args: &PositionArgs) -> Result<Input> {
+        let text = path.as_os_str().as_encoded_bytes();
+        let name = path.to_string_lossy();
+        let one_move = args.size.is_some() && !text.contains(&b'.');
+        let is_size = name.contains('x') && name.parse::<Size>().is_ok();
+        let is_text = one_move || is_size || text.iter().any(|byte| b"/\n ,;<#".contains(byte));
+        if is_text && path != "-" && (!path.exists() || path.is_dir()) {
+            let shown: String = name.chars().take(200).collect();
+            Ok(Input { bytes: text.to_vec(), name: format!("{shown} is no file, and as text") })
+        } else {
+            Ok(Input { bytes: files::read(path, Record::MAX_BYTES)?, name: name.into_owned() })
+        }
+    }
+
+    /// Says where a fault is, and adds the flag that would mend it.
+    pub fn blame(&self, error: Error) -> anyhow::Error {
+        let advised = match if let Error::At { error, .. } = &error { error } else { &error } {
+            Error::UnknownSize => anyhow!("{error}: give it with --size"),
+            Error::UnknownTurn { .. } => anyhow!("{error}, with --to-move"),
+            _ => error.into(),
+        };
+        advised.context(self.name.clone())
+    }
+}
+
+pub fn reader(args: &PositionArgs) -> Reader {
+    let reader = args.size.into_iter().fold(Reader::new(), Reader::with_size);
+    let reader = args.game.into_iter().fold(reader, Reader::with_game);
+    args.to_move.into_iter().fold(reader, Reader::with_to_move)
+}
+
+pub fn note(text: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "note: {text}");
+}
+
 /// The record, with its cursor on the position that is meant.
 pub fn record(args: &PositionArgs) -> Result<Record> {
-    let mut record = match &args.diagram {
-        Some(path) => written(path, args)?,
-        None => Record::new(from_flags(args)?),
-    };
-    if let Some(moves) = args.after {
-        record.seek(moves).context("--move")?;
-    }
+    let Some(path) = &args.diagram else { return from_flags(args).map(Record::new) };
+    let input = Input::new(path, args)?;
+    let mut record = reader(args).read(&input.bytes).map_err(|error| input.blame(error))?;
+    record.warnings().for_each(note);
+    seek(&mut record, args)?;
     Ok(record)
 }
 
+/// Follows `--move` and `--to-move`.
+pub fn seek(record: &mut Record, args: &PositionArgs) -> Result<()> {
+    if let Some(moves) = args.after {
+        record.seek(moves).context("--move")?;
+    }
+    if let Some(color) = args.to_move {
+        record.set_to_move(color);
+    }
+    Ok(())
+}
+
 pub fn position(args: &PositionArgs) -> Result<Position> {
-    Ok(at_cursor(&record(args)?, args))
-}
-
-pub fn at_cursor(record: &Record, args: &PositionArgs) -> Position {
-    args.to_move.into_iter().fold(*record.position(), Position::with_to_move)
-}
-
-/// The record, or only its position if `--to-move` has changed the turn there.
-pub fn with_turn(args: &PositionArgs) -> Result<Record> {
-    let record = record(args)?;
-    let position = at_cursor(&record, args);
-    Ok(if position == *record.position() { record } else { Record::new(position) })
+    Ok(*record(args)?.position())
 }
 
 /// The record that a line of a batch gives.
@@ -47,7 +89,7 @@ pub fn record_line(line: &PositionArgs) -> Result<Record> {
 
 /// The position that a line of a batch gives.
 pub fn line(line: &PositionArgs) -> Result<Position> {
-    Ok(at_cursor(&record_line(line)?, line))
+    Ok(*record_line(line)?.position())
 }
 
 /// The game as far as the cursor: itself, if no move comes after that.
@@ -55,7 +97,7 @@ pub fn played(record: Record) -> Result<Record> {
     if record.moves() == 0 {
         bail!("there are no moves to review: give a game, and not a position");
     }
-    Ok(if record.current().number() == record.moves() { record } else { record.truncated() })
+    Ok(if record.is_at_end() { record } else { record.truncated() })
 }
 
 fn from_flags(args: &PositionArgs) -> Result<Position> {
@@ -68,37 +110,4 @@ fn from_flags(args: &PositionArgs) -> Result<Position> {
         Some(color) => Position::setup(size, black, white, color)?,
         None => Position::setup_alternating(size, black, white)?,
     })
-}
-
-/// The argument names a file, or else is the text itself.
-fn written(path: &Path, args: &PositionArgs) -> Result<Record> {
-    let reader = args.size.into_iter().fold(Reader::new(), Reader::with_size);
-    let reader = args.game.into_iter().fold(reader, Reader::with_game);
-    let reader = args.to_move.into_iter().fold(reader, Reader::with_to_move);
-    let (text, name) = (path.as_os_str().as_encoded_bytes(), path.to_string_lossy());
-    let one_move = args.size.is_some() && !text.contains(&b'.');
-    let is_text = one_move || text.iter().any(|byte| b"/\n ,;<#".contains(byte));
-    let record = if is_text && path != "-" && (!path.exists() || path.is_dir()) {
-        let shown: String = name.chars().take(200).collect();
-        reader
-            .read(text)
-            .map_err(advise)
-            .with_context(|| format!("{shown} is no file, and as text"))?
-    } else {
-        let bytes = files::read(path, Record::MAX_BYTES)?;
-        reader.read(&bytes).map_err(advise).with_context(|| name.into_owned())?
-    };
-    for warning in record.warnings() {
-        let _ = writeln!(io::stderr(), "note: {warning}");
-    }
-    Ok(record)
-}
-
-/// Adds the flag that would mend a fault.
-fn advise(error: Error) -> anyhow::Error {
-    match if let Error::At { error, .. } = &error { error } else { &error } {
-        Error::UnknownSize => anyhow!("{error}: give it with --size"),
-        Error::UnknownTurn { .. } => anyhow!("{error}, with --to-move"),
-        _ => error.into(),
-    }
 }

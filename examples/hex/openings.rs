@@ -1,13 +1,13 @@
 //! The `openings` command: which first moves win.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 use common::{Limits, Session, Status, files};
-use hexboard::{CellSet, Color, Picture, Position, Size};
+use hexboard::{Position, Size};
 
+use crate::files::Outputs;
 use crate::report::Report;
 use crate::solve;
 
@@ -31,21 +31,22 @@ pub struct OpeningsArgs {
 
 impl OpeningsArgs {
     pub fn run(&self) -> Result<Status> {
-        let (svg, checkpoint) = (self.svg.as_deref(), self.checkpoint.as_deref());
+        let session = Session::new(&self.limits);
+        let svg = self.svg.as_deref();
+        let checkpoint = self.checkpoint.as_deref();
         files::reserve(&[], &svg.into_iter().chain(checkpoint).collect::<Vec<_>>())?;
-        let (empty, threads) = (Position::new(self.size), self.limits.threads());
-        let report = Session::new(&self.limits)
-            .alone(|budget| solve::alone(&empty, true, false, checkpoint, threads, budget))?;
-        let (winning, losing) = match &report {
-            Report::Solved(solution, _) => (solution.winning_moves(), solution.losing_moves()),
-            _ => (CellSet::EMPTY, CellSet::EMPTY),
-        };
-        let map = Position::setup(self.size, winning, losing, Color::Black)?;
-        let title = format!("Who wins after each opening of Black's on {}", self.size);
-        let saved = files::write(svg, || Picture::new(&map).with_title(title));
-        let text = if self.json { report.json().to_string() } else { report.to_string() };
-        let printed = writeln!(io::stdout(), "{text}");
-        saved.and(printed.map_err(Into::into))?;
-        Ok(report.status())
+        let (solution, outputs) = session.alone(|budget| {
+            let meter = budget.start();
+            let empty = Position::new(self.size);
+            let threads = self.limits.threads();
+            let solution =
+                solve::alone(&empty, true, false, checkpoint, threads, &meter.remaining())?;
+            let title = format!("Who wins after each opening of Black's on {}", self.size);
+            let mut outputs = Outputs::new(&meter);
+            outputs
+                .write(svg, || solution.stop().map_or(Ok(solution.map().with_title(title)), Err));
+            anyhow::Ok((solution, outputs))
+        })?;
+        outputs.finish(&Report::Solved(solution.into()), self.json)
     }
 }

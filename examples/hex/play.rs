@@ -1,23 +1,25 @@
 //! The `play` command: a game in the terminal.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use common::{Limits, Status, files};
 use gamecore::Budget;
-use hexboard::record::{Action, Record};
+use gamecore::text::{LineError, Lines};
+use hexboard::record::{Action, Format, Node, Reader, Record};
 use hexboard::{Color, Move, Position};
 use hexsearch::play::{Outlook, Player};
 
 use crate::args::PositionArgs;
-use crate::htp::read_line;
 use crate::input;
 
 const HELP: &str = "Type a cell such as c3, or swap, undo, hint, resign or quit.";
 const MOVE_TIME: Duration = Duration::from_secs(1);
+/// Far more than any move or command takes, in bytes.
+const MAX_LINE: usize = 1 << 10;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Sides {
@@ -36,7 +38,7 @@ pub struct PlayArgs {
     /// Play without the swap rule
     #[arg(long)]
     no_swap: bool,
-    /// Keep the game in FILE, after every move
+    /// Resume the game in FILE if it exists, and keep it there after every move
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
     #[command(flatten)]
@@ -48,33 +50,83 @@ pub struct PlayArgs {
 struct Game<'a> {
     args: &'a PlayArgs,
     budget: Budget,
-    start: Record,
-    turns: Vec<(Color, Action)>,
-    /// The start and the turns, played out.
     record: Record,
+    /// How many of the nodes up to the cursor were given, and so are not this game's to take back.
+    given: usize,
     players: [Player; 2],
+    typed: Lines<Box<dyn Read>>,
 }
 
 impl PlayArgs {
     pub fn run(&self) -> Result<Status> {
-        let start = match self.position.is_given() {
-            true => input::with_turn(&self.position)?.truncated(),
-            false => {
-                let to_move = self.position.to_move.unwrap_or(Color::Black);
-                Record::new(Position::new("11".parse()?).with_to_move(to_move))
-            }
-        };
-        files::reserve(
-            self.position.diagram.as_deref().as_slice(),
-            self.sgf.as_deref().as_slice(),
-        )?;
-        let budget = self.limits.budget().with_time(self.limits.time.unwrap_or(MOVE_TIME));
         // The game is on the screen and in its file after every move, so nothing is owed.
         common::quit_on_signal();
-        let (record, players) = (start.clone(), Default::default());
-        Game { args: self, budget, start, turns: Vec::new(), record, players }
-            .play(&mut io::stdout())?;
-        Ok(Status::Answered)
+        let sgf = self.sgf.as_deref();
+        let source = self.position.diagram.as_deref();
+        let whole = |path: Option<&Path>| path?.canonicalize().ok();
+        let is_own_file = whole(source).is_some() && whole(source) == whole(sgf);
+        files::reserve(source.filter(|_| !is_own_file).as_slice(), sgf.as_slice())?;
+        let saved = sgf.filter(|path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0));
+        let (record, given) = match saved {
+            Some(path) => self.resume(path, is_own_file).with_context(|| {
+                format!("{} is left as it is, since it cannot be resumed", path.display())
+            })?,
+            None => self.start().map(|start| (start.clone(), start.main_line().count()))?,
+        };
+        // `Lines` waits for three bytes before its first line, and a person may type fewer.
+        let padding: &[u8] = if io::stdin().is_terminal() { b"   " } else { b"" };
+        let mut game = Game {
+            args: self,
+            budget: self.limits.budget().with_time(self.limits.time.unwrap_or(MOVE_TIME)),
+            record,
+            given,
+            players: Default::default(),
+            typed: Lines::new(Box::new(padding.chain(io::stdin())), MAX_LINE),
+        };
+        let mut out = io::stdout();
+        if let Some(path) = saved {
+            let moves = game.record.current().number();
+            writeln!(out, "This is the game in {}, after move {moves}.", path.display())?;
+        }
+        game.play(&mut out).map(|()| Status::Answered)
+    }
+
+    fn start(&self) -> Result<Record> {
+        if self.position.is_given() {
+            return Ok(input::record(&self.position)?.truncated());
+        }
+        let to_move = self.position.to_move.unwrap_or(Color::Black);
+        Ok(Record::new(Position::new("11".parse()?).with_to_move(to_move)))
+    }
+
+    /// The saved game, and how many of its nodes lead to the position that the flags give. It must
+    /// be such that saving it again loses nothing.
+    fn resume(&self, path: &Path, is_own_file: bool) -> Result<(Record, usize)> {
+        let args = &self.position;
+        let reader = args.size.into_iter().fold(Reader::new(), Reader::with_size);
+        let file = reader.collection(&files::read(path, Record::MAX_BYTES)?)?;
+        let mut record = file.game(args.game.filter(|_| is_own_file).unwrap_or(1))?;
+        ensure!(record.format() == Some(Format::Sgf), "it is not SGF as HexGui writes it");
+        ensure!(record.games() == 1, "it holds {} games", record.games());
+        ensure!(!file.has_other_text(), "it has words outside the game");
+        let is_legible = !record.sgf().contains(char::REPLACEMENT_CHARACTER);
+        ensure!(is_legible, "some of its text is in no known encoding");
+        record.warnings().for_each(input::note);
+        if is_own_file {
+            input::seek(&mut record, args)?;
+        }
+        if is_own_file || args.diagram.is_none() && args.black.len() + args.white.len() == 0 {
+            return Ok((record, 1));
+        }
+        let start = self.start()?;
+        let mut line: Vec<_> = record.current().ancestors().map(|node| *node.position()).collect();
+        line.reverse();
+        // Positions repeat after a swap of sides, so the one as deep as the start's is tried first.
+        let mut depths = [start.main_line().count()].into_iter().chain(1..=line.len());
+        match depths.find(|depth| line.get(depth - 1) == Some(start.position())) {
+            Some(given) => Ok((record, given)),
+            None => bail!("its game does not come from this position"),
+        }
     }
 }
 
@@ -84,22 +136,20 @@ impl Game<'_> {
         if self.args.computer != Sides::Both {
             writeln!(out, "{HELP}")?;
         }
-        let winner = loop {
-            let position = *self.record.position();
-            match (position.winner(), self.turns.last().copied()) {
-                (Some(winner), _) => break Some(winner),
-                (_, Some((color, Action::Resign))) => break Some(!color),
-                _ if self.is_computer(position.to_move()) => {
-                    let (action, remark) = self.think();
-                    writeln!(out, "{} plays {action}{remark}.", position.to_move())?;
-                    self.push(action)?;
-                }
-                _ if self.ask(out)? => {}
-                _ => break None,
+        while self.winner().is_none() {
+            let mover = self.record.position().to_move();
+            if self.is_computer(mover) {
+                let (action, remark) = self.think();
+                self.record.play(mover, action)?;
+                self.save()?;
+                writeln!(out, "{mover} plays {action}{remark}.")?;
+            } else if self.ask(out)? {
+                self.save()?;
+            } else {
+                break;
             }
-            files::write(self.args.sgf.as_deref(), || self.record.sgf())?;
-        };
-        if let Some(winner) = winner {
+        }
+        if let Some(winner) = self.winner() {
             writeln!(out, "\n{}\n\n{winner} has won.", self.record.position())?;
         }
         if let Ok(link) = self.record.hexworld() {
@@ -108,8 +158,28 @@ impl Game<'_> {
         Ok(())
     }
 
+    /// A move that has notes is never deleted, so the game may stand in a variation. The bookmark
+    /// makes the next run resume there.
+    fn save(&mut self) -> Result<()> {
+        self.record.bookmark();
+        files::write(self.args.sgf.as_deref(), || self.record.sgf())
+    }
+
+    /// The nodes after those that were given, from the latest.
+    fn played(&self) -> impl Iterator<Item = Node<'_>> {
+        let line = || self.record.current().ancestors();
+        line().take(line().count().saturating_sub(self.given))
+    }
+
+    fn winner(&self) -> Option<Color> {
+        let last = self.played().find_map(|node| node.turn());
+        let by_default = last.filter(|(_, action)| action.gives_up()).map(|(loser, _)| !loser);
+        self.record.position().winner().or(by_default)
+    }
+
     fn is_computer(&self, color: Color) -> bool {
-        let exchanged = self.turns.iter().any(|&(_, action)| action == Move::SwapSides.into());
+        let turns = self.played().filter_map(|node| node.turn());
+        let exchanged = turns.filter(|&(_, it)| it == Move::SwapSides.into()).count() % 2 == 1;
         match self.args.computer {
             Sides::Both => true,
             side => ((side == Sides::Black) == (color == Color::Black)) != exchanged,
@@ -118,7 +188,8 @@ impl Game<'_> {
 
     /// The swap that the board allows, if this is the moment for it.
     fn swap(&self) -> Option<Action> {
-        let (position, size) = (self.record.position(), self.start.position().size());
+        let position = self.record.position();
+        let size = position.size();
         let swap = Action::from(if size.cols() == size.rows() {
             Move::SwapPieces
         } else {
@@ -149,27 +220,18 @@ impl Game<'_> {
         }
     }
 
-    fn push(&mut self, action: Action) -> Result<(), hexboard::Error> {
-        let color = self.record.position().to_move();
-        self.record.play(color, action).map(|()| self.turns.push((color, action)))
-    }
-
-    /// Takes back the user's last move and the answer to it.
-    fn undo(&mut self) -> Result<bool> {
-        let mut turns = self.turns.clone();
-        let whole = turns.clone();
-        while turns.pop().is_some() {
-            self.replay(&turns)?;
-            if !self.is_computer(self.record.position().to_move()) {
-                return Ok(true);
+    /// Takes back the user's last move and the answer to it, if the user has made one.
+    fn undo(&mut self) -> bool {
+        let before = self.record.clone();
+        while self.played().next().is_some() {
+            let was_move = self.record.current().turn().is_some();
+            self.record.take_back();
+            if was_move && !self.is_computer(self.record.position().to_move()) {
+                return true;
             }
         }
-        self.replay(&whole).map(|()| false)
-    }
-
-    fn replay(&mut self, turns: &[(Color, Action)]) -> Result<()> {
-        (self.record, self.turns) = (self.start.clone(), Vec::new());
-        Ok(turns.iter().try_for_each(|&(_, action)| self.push(action))?)
+        self.record = before;
+        false
     }
 
     /// Asks until the game changes. Says whether the user wants to go on.
@@ -178,10 +240,14 @@ impl Game<'_> {
         loop {
             write!(out, "> ")?;
             out.flush()?;
-            let line = read_line(100)?.unwrap_or("quit".to_owned()).trim().to_lowercase();
+            let line = match self.typed.next_line() {
+                Ok(line) => line.unwrap_or("quit").trim().to_lowercase(),
+                Err(LineError::Io(error)) => return Err(error).context("cannot read the move"),
+                Err(_) => "help".to_owned(),
+            };
             let played = match line.as_str() {
                 "quit" | "exit" => return Ok(false),
-                "undo" if self.undo()? => return Ok(true),
+                "undo" if self.undo() => return Ok(true),
                 "undo" => Err("There is no move of yours to take back.".to_owned()),
                 "" | "help" | "?" => Err(HELP.to_owned()),
                 "hint" => {
@@ -196,7 +262,9 @@ impl Game<'_> {
                     cell.parse().map(|cell| Move::Place(cell).into()).map_err(|it| format!("{it}."))
                 }
             };
-            match played.and_then(|action| self.push(action).map_err(|it| format!("{it}."))) {
+            let mover = self.record.position().to_move();
+            let play = |action| self.record.play(mover, action).map_err(|it| format!("{it}."));
+            match played.and_then(play) {
                 Ok(()) => return Ok(true),
                 Err(message) => writeln!(out, "{message}")?,
             }

@@ -7,13 +7,11 @@ use anyhow::{Context, Result};
 use common::batch;
 use gamecore::Budget;
 use hexboard::Position;
-use hexsearch::{Checkpoint, Solver};
+use hexsearch::{Checkpoint, Solution, Solver};
 
-use crate::report::Report;
-
-pub fn afresh(solver: &Solver, position: &Position, all: bool, budget: &Budget) -> Report {
+pub fn afresh(solver: &Solver, position: &Position, all: bool, budget: &Budget) -> Solution {
     let solve = if all { Solver::solve_all } else { Solver::solve };
-    Report::Solved(solve(solver, position, budget).into(), all)
+    solve(solver, position, budget)
 }
 
 pub fn alone(
@@ -23,7 +21,7 @@ pub fn alone(
     checkpoint: Option<&Path>,
     threads: usize,
     budget: &Budget,
-) -> Result<Report> {
+) -> Result<Solution> {
     let (threads, memory) = batch::afford(threads, budget.memory());
     let budget = budget.clone().with_memory(memory);
     let solver = Solver::new().with_proof(proof).with_threads(threads);
@@ -37,5 +35,5 @@ pub fn alone(
     if let Some(error) = checkpoint.failure() {
         let _ = writeln!(io::stderr(), "warning: cannot save {}: {error}", path.display());
     }
-    Ok(Report::Solved(solution.into(), all))
+    Ok(solution)
 }

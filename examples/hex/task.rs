@@ -1,7 +1,7 @@
 //! From a position to its answer.
 
 use gamecore::Budget;
-use hexboard::Position;
+use hexboard::record::Record;
 use hexsearch::Solver;
 use hexvc::{Analysis, Rules};
 
@@ -10,12 +10,14 @@ use crate::report::Report;
 use crate::solve;
 
 impl Task {
-    /// Does the task for one position.
-    pub fn answer(self, position: &Position, budget: &Budget) -> Report {
+    /// Does the task for the position at the record's cursor.
+    pub fn answer(self, record: &Record, budget: &Budget) -> Report {
+        let position = record.position();
         match self {
-            Task::Show => Report::Shown(*position),
+            Task::Show => Report::Shown(record.clone().into()),
             Task::Solve { all, proof } => {
-                solve::afresh(&Solver::new().with_proof(proof), position, all, budget)
+                let solver = Solver::new().with_proof(proof);
+                Report::Solved(solve::afresh(&solver, position, all, budget).into())
             }
             Task::Explain => {
                 Report::Explained(*position, Solver::new().explain(position, budget).map(Box::new))

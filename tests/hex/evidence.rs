@@ -56,6 +56,7 @@ fn a_wrong_proof_is_status_1_and_an_unreadable_one_status_2() {
     }
     let run = hex("check - --memory 0 --json", &proof);
     assert_eq!((run.status, &run.objects()[0]["verified"]), (3, &Value::Null));
+    assert_eq!(run.objects()[0]["stopped"], "out of memory");
 }
 
 #[test]

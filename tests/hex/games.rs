@@ -14,6 +14,7 @@ fn a_record_is_read_from_an_argument_a_pipe_or_a_batch() {
         ("'https://hexworld.org/board/#4c1,a2:sc3d4' --move 3", ""),
         ("'a2 swap c3' --size 4", ""),
         ("- --game 2", sgf),
+        ("--batch -", "#4c1,a2:sc3\n"),
         ("--batch -", "https://hexworld.org/board/#4c1,a2:sc3\n"),
     ] {
         let run = run(&format!("show --json {args}"), input);

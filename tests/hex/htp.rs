@@ -154,6 +154,78 @@ fn a_script_for_benzene_solves_a_puzzle() {
 }
 
 #[test]
+fn a_swap_is_read_as_the_next_player_to_move_shows() {
+    let mut gui = Gui::start("--nodes 5000");
+    let sides: Position = "... / .X. / ... / White to move".parse().unwrap();
+    let pieces: Position = "... / .O. / ... / Black to move".parse().unwrap();
+    ["boardsize 3", "play b b2", "play w swap-pieces"].iter().for_each(|line| drop(gui.ok(line)));
+    for (mover, winner, board) in [("w", "black", sides), ("b", "white", pieces)] {
+        assert_eq!(gui.ok(&format!("dfpn-solve-state {mover}")), winner);
+        assert_eq!(gui.ok("showboard").parse(), Ok(board));
+    }
+    assert!(gui.ask("play w b2").is_err());
+    assert_eq!(gui.ok("showboard").parse(), Ok(pieces));
+    ["play w a1", "undo"].iter().for_each(|line| drop(gui.ok(line)));
+    assert_eq!(gui.ok("showboard").parse(), Ok(sides));
+
+    // A board that is not square has no swap of pieces.
+    ["boardsize 3 2", "play b b1", "play w swap-pieces"].iter().for_each(|line| drop(gui.ok(line)));
+    assert_eq!(gui.ok("showboard").parse::<Position>(), ".X./...".parse());
+    // HexGui takes back the engine's swap of sides without telling it.
+    ["undo", "param_game allow_swap 1"].iter().for_each(|line| drop(gui.ok(line)));
+    assert_eq!(gui.ok("genmove w"), "swap-sides");
+    ["undo", "play b a1"].iter().for_each(|line| drop(gui.ok(line)));
+    assert_eq!(gui.ok("showboard").parse::<Position>(), "X../...".parse());
+    gui.quit();
+}
+
+#[test]
+fn a_loaded_swap_means_what_its_file_means() {
+    let mut gui = Gui::start("");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (sgf, next, board) in [
+        ("(;AP[HexGui:0.10]SZ[2];B[a2];W[swap-pieces])", "play w a1", "OO/../Black to move"),
+        ("(;AP[HexGui:0.9]SZ[2];B[a2];W[swap-pieces])", "play w a1", "O./X./Black to move"),
+        ("(;SZ[2]AB[a2])", "play w swap-pieces", ".O/../Black to move"),
+    ] {
+        std::fs::write(&file, sgf).unwrap();
+        gui.ok(&format!("loadsgf \"{}\"", file.path().display()));
+        gui.ok(next);
+        assert_eq!(gui.ok("showboard").parse::<Position>(), board.parse(), "{sgf}");
+    }
+    gui.quit();
+}
+
+#[test]
+fn benzenes_parameters_are_accepted_and_a_misspelt_limit_is_not() {
+    let mut gui = Gui::start("");
+    for line in [
+        "param_mohex use_livegfx 1",
+        "param_mohex knowledge_threshold 256",
+        "param_wolve specific_ply_widths \"20 20\"",
+        "param_dfs use_guifx 1",
+        "param_solver_ice find_permanently_inferior 0",
+        "PARAM_MOHEX MAX_GAMES 30",
+    ] {
+        gui.ok(line);
+    }
+    assert!(gui.ok("param_mohex").contains("max_games 30"));
+    assert!(gui.ask("param_mohex max_tim 5").unwrap_err().contains("not a parameter"));
+    gui.quit();
+}
+
+#[test]
+fn a_script_may_have_any_encoding_and_line_ends() {
+    let script = "\u{feff}boardsize 2\rplay B A1\r\nall_legal_moves\r";
+    let utf16: Vec<u8> = script.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [script.as_bytes(), &utf16] {
+        let mut child = run::start("htp");
+        child.stdin.take().unwrap().write_all(bytes).unwrap();
+        assert_eq!(run::finish(child).out, "= \n\n= \n\n= b1 a2 b2\n\n");
+    }
+}
+
+#[test]
 fn a_bad_command_or_an_interrupt_leaves_the_engine_running() {
     let mut gui = Gui::start("");
     for (line, cause) in [

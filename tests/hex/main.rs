@@ -1,8 +1,12 @@
 //! The `hex` program, run as a user would run it.
 
+mod budget;
 mod evidence;
+mod files;
 mod games;
 mod htp;
+#[path = "../common/limits.rs"]
+mod limits;
 mod long;
 #[path = "../common/manual.rs"]
 mod manual;

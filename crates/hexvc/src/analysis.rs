@@ -81,6 +81,11 @@ impl Analysis {
         })
     }
 
+    /// The position that was given.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
     /// The winner, if the calculus alone decides.
     pub fn winner(&self) -> Option<Color> {
         self.winner

@@ -8,6 +8,7 @@ mod connections;
 #[doc(hidden)]
 pub mod engine;
 mod inferior;
+mod report;
 mod resistance;
 mod rules;
 

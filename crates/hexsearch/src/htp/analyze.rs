@@ -18,27 +18,31 @@ fn name(end: End) -> String {
 }
 
 /// The board, with the named colour to move if there is one.
-fn asked(engine: &Engine, args: Args<'_>) -> Result<Position, Failure> {
-    let position = *engine.position();
-    Ok(if args.words.is_empty() { position } else { position.with_to_move(args.color()?) })
+pub(super) fn asked(engine: &mut Engine, args: Args<'_>) -> Result<Position, Failure> {
+    if args.words.is_empty() {
+        return Ok(*engine.position());
+    }
+    let color = args.color()?;
+    engine.board.settle(color);
+    Ok(engine.board.facing(color))
 }
 
 pub(super) fn solve(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let solution =
-        Solver::new().solve(&asked(engine, args)?, &limited(args.budget, engine.solve_time));
+    let solution = Solver::new()
+        .solve(&asked(engine, args)?, &limited(args.budget, engine.settings.solve_time));
     // Benzene's word for a search that did not finish is "empty".
     Ok(solution.winner().map_or("empty", Color::name).to_owned())
 }
 
 pub(super) fn winning(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let solution =
-        Solver::new().solve_all(&asked(engine, args)?, &limited(args.budget, engine.solve_time));
+    let solution = Solver::new()
+        .solve_all(&asked(engine, args)?, &limited(args.budget, engine.settings.solve_time));
     solution.stop().map_or(Ok(list(solution.winning_moves())), |stop| Err(stop.into()))
 }
 
 /// A game in which the proof plays the winner, and the loser takes what the winner would play next.
 pub(super) fn line(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let budget = limited(args.budget, engine.solve_time);
+    let budget = limited(args.budget, engine.settings.solve_time);
     let solution = Solver::new().with_proof(true).solve(&asked(engine, args)?, &budget);
     let mut strategy =
         solution.proof().ok_or(solution.stop().unwrap_or(Stop::Cancelled))?.strategy();
@@ -77,12 +81,12 @@ pub(super) fn inferior(engine: &mut Engine, args: Args<'_>) -> Reply {
     Ok(fill_in(engine, args)? + &inferior_codes(&inferior, inferior.filled().empty()))
 }
 
-fn analysis(engine: &Engine, args: Args<'_>) -> Result<Analysis, Failure> {
+fn analysis(engine: &mut Engine, args: Args<'_>) -> Result<Analysis, Failure> {
     Ok(Analysis::new(&asked(engine, args)?, &Rules::strong(), args.budget)?)
 }
 
 /// The fill-in, the cells outside the mustplay region, and if asked the inferior moves inside it.
-fn considered(engine: &Engine, args: Args<'_>, with_inferior: bool) -> Reply {
+fn considered(engine: &mut Engine, args: Args<'_>, with_inferior: bool) -> Reply {
     let (position, analysis) = (asked(engine, args)?, analysis(engine, args)?);
     let (filled, mustplay) = (analysis.filled(), analysis.mustplay());
     let mut reply = filled_codes(&position, filled, InferiorCells::new(&position).dead());
@@ -164,7 +168,7 @@ pub(super) fn union<const FULL: bool>(engine: &mut Engine, args: Args<'_>) -> Re
 }
 
 pub(super) fn group(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let group = engine.position().group_at(args.cell(0, engine.start.size())?);
+    let group = engine.position().group_at(args.cell(0, engine.board.size())?);
     Ok(list(group.into_iter().flat_map(|group| group.stones())))
 }
 
@@ -176,7 +180,10 @@ pub(super) fn resistance(engine: &mut Engine, args: Args<'_>) -> Reply {
 }
 
 pub(super) fn currents(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let (circuit, color) = (analysis(engine, args)?.resistance(), args.color()?);
+    // Here the colour is the owner of the current, and says nothing of a swap.
+    let color = args.color()?;
+    let position = engine.position().with_to_move(color);
+    let circuit = Analysis::new(&position, &Rules::strong(), args.budget)?.resistance();
     let pair = |cell| format!("\n{cell} {:.3}", circuit.current_for(color, cell));
     Ok(engine.position().empty().iter().map(pair).collect())
 }

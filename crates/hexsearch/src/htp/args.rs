@@ -34,7 +34,7 @@ pub(super) const EDGES: [(Edge, &str); 4] =
 
 /// The words before any comment. Double quotes keep spaces in a word.
 pub(super) fn split(line: &str) -> Vec<&str> {
-    let is_gap = |c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}';
+    let is_gap = |c: char| c.is_whitespace() || c.is_control();
     let (mut words, mut rest) = (Vec::new(), line.trim_start_matches(is_gap));
     while !rest.is_empty() && !rest.starts_with('#') {
         let quoted = rest.strip_prefix('"').and_then(|inside| inside.split_once('"'));
@@ -94,7 +94,7 @@ impl Args<'_> {
     }
 
     pub fn switch(&self, at: usize) -> Result<bool, Failure> {
-        match self.words[at] {
+        match self.words[at].to_ascii_lowercase().as_str() {
             "0" | "false" => Ok(false),
             "1" | "true" => Ok(true),
             _ => Err(self.refuse(at, "0 or 1")),

@@ -1,82 +1,74 @@
 //! The commands that set up and play a game.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gamecore::{Budget, Game};
-use hexboard::record::{Action, Reader, Record};
+use hexboard::record::{Action, Reader};
 use hexboard::{Color, Move, Position, Size};
 
+use super::analyze::{asked, list};
 use super::args::{Args, Failure, Reply};
+use super::board::Board;
 use super::{Engine, limited};
-use crate::share::Purse;
 
 /// The time for a move if nothing else limits it.
 const MOVE_TIME: Duration = Duration::from_secs(1);
+/// The time for a move if only `max_games` limits it. Scripts for MoHex set that far higher than
+/// this engine's nodes could reach, and rely on MoHex's own limit of 10 s.
+const COUNTED_MOVE_TIME: Duration = Duration::from_secs(10);
 
 impl Engine {
-    fn restart(&mut self, start: Position) {
-        (self.start, self.players, self.clocks) = (start, Default::default(), [self.game_time; 2]);
-        self.turns.clear();
+    fn restart(&mut self, board: Board) {
+        self.board = board;
+        self.players = Default::default();
+        self.settings.clocks = [self.settings.game_time; 2];
     }
 
-    /// The position in which a player acts. Benzene and old HexGui say `swap-pieces` for a swap of
-    /// sides, which shows when White acts again.
-    fn facing(&self, color: Color) -> &Position {
-        match &self.turns[..] {
-            [(_, opened), (Action::Move(Move::SwapPieces), _)] if color == Color::White => opened,
-            _ => self.position(),
-        }
-    }
-
-    fn push(&mut self, color: Color, action: Action) -> Result<(), Failure> {
-        if self.turns.len() >= Record::MAX_NODES {
-            return Err("the game is past the limit of 20,000 turns".into());
-        }
-        let (position, moves) = (self.facing(color), self.turns.len());
-        let next = match action {
-            // A set-up arrives as moves, and may go on after one side is connected.
-            Action::Move(Move::Place(cell))
-                if position.winner().is_some() && position.stone_at(cell).is_none() =>
-            {
-                let mut stones = Color::ALL.map(|it| position.stones(it));
-                stones[color as usize].insert(cell);
-                Position::setup(position.size(), stones[0], stones[1], !color)?
-            }
-            _ => action.apply(position, color, moves)?,
+    fn move_budget(&self, position: &Position, budget: &Budget) -> Budget {
+        let settings = &self.settings;
+        // About a quarter of the empty cells are each player's still to fill.
+        let moves_left = position.empty().len() as u32 / 4 + 4;
+        let share = settings.clocks[position.to_move() as usize].map(|left| left / moves_left);
+        let time = settings.move_time.into_iter().chain(share).min().or(budget.time());
+        let fallback = match settings.move_nodes {
+            Some(_) => Some(COUNTED_MOVE_TIME),
+            None => budget.nodes().is_none().then_some(MOVE_TIME),
         };
-        self.turns.push((action, next));
-        Ok(())
+        let nodes = settings.move_nodes.into_iter().chain(budget.nodes()).min();
+        nodes.into_iter().fold(limited(budget, time.or(fallback)), Budget::with_nodes)
     }
 
     fn decide(&mut self, color: Color, budget: &Budget) -> Action {
-        let position = self.facing(color).with_to_move(color);
-        // About a quarter of the empty cells are each player's still to fill.
-        let share =
-            self.clocks[color as usize].map(|left| left / (position.empty().len() as u32 / 4 + 4));
-        let time = self.move_time.into_iter().chain(share).min().or(budget.time());
-        let purse = Purse::new(&limited(budget, time.or(Some(MOVE_TIME))));
-        let (player, size) = (&mut self.players[color as usize], position.size());
-        if self.allow_swap {
+        let position = self.board.facing(color);
+        let size = position.size();
+        let meter = self.move_budget(&position, budget).start();
+        let player = &mut self.players[color as usize];
+        if self.settings.allow_swap {
             if position == Position::new(size) {
-                return player.opening(size, &purse.until(1.0)).into();
+                return player.opening(size, &meter.remaining()).into();
             }
             let swap = if size.cols() == size.rows() { Move::SwapPieces } else { Move::SwapSides };
-            let may_swap = Action::from(swap).apply(&position, color, self.turns.len()).is_ok();
-            if may_swap && player.wants_swap(&position, &purse.until(0.5)) {
+            let may_swap = Action::from(swap).apply(&position, color, self.board.turns()).is_ok();
+            if may_swap && player.wants_swap(&position, &meter.share(0.5)) {
                 return swap.into();
             }
         }
-        player.choose(&position, &purse.until(1.0)).map_or(Action::Resign, |it| it.cell().into())
+        player.choose(&position, &meter.remaining()).map_or(Action::Resign, |it| it.cell().into())
+    }
+
+    fn spell(&self, action: Action) -> String {
+        let is_short = self.settings.on_little_golem && action == Move::SwapPieces.into();
+        if is_short { "swap".to_owned() } else { action.to_string() }
     }
 }
 
 pub(super) fn boardsize(engine: &mut Engine, args: Args<'_>) -> Reply {
-    engine.restart(Position::new(Size::new(args.number(0)?, args.number(args.words.len() - 1)?)?));
+    engine.restart(Board::new(Size::new(args.number(0)?, args.number(args.words.len() - 1)?)?));
     Ok(String::new())
 }
 
 pub(super) fn clear_board(engine: &mut Engine, _: Args<'_>) -> Reply {
-    engine.restart(Position::new(engine.start.size()));
+    engine.restart(Board::new(engine.board.size()));
     Ok(String::new())
 }
 
@@ -85,21 +77,20 @@ fn action(word: &str) -> Result<Action, Failure> {
 }
 
 pub(super) fn play(engine: &mut Engine, args: Args<'_>) -> Reply {
-    engine.push(args.color()?, action(args.words[1])?).map(|()| String::new())
+    engine.board.play(args.color()?, action(args.words[1])?).map(|()| String::new())
 }
 
 pub(super) fn play_game(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let mut fresh = engine.clone();
-    fresh.restart(Position::new(engine.start.size()));
+    let mut board = Board::new(engine.board.size());
     for word in args.words {
-        fresh.push(fresh.position().to_move(), action(word)?)?;
+        board.play(board.position().to_move(), action(word)?)?;
     }
-    *engine = fresh;
+    engine.restart(board);
     Ok(String::new())
 }
 
 pub(super) fn undo(engine: &mut Engine, _: Args<'_>) -> Reply {
-    engine.turns.pop().map(|_| String::new()).ok_or("cannot undo".into())
+    engine.board.undo().map(|()| String::new())
 }
 
 pub(super) fn load(engine: &mut Engine, args: Args<'_>) -> Reply {
@@ -110,38 +101,30 @@ pub(super) fn load(engine: &mut Engine, args: Args<'_>) -> Reply {
     if args.words.len() > 1 {
         record.seek(args.number(1)?.min(record.moves()))?;
     }
-    // The moves since the last change to the set-up can be taken back.
-    let (mut node, mut turns) = (record.current(), Vec::new());
-    while let Some(parent) = node.parent() {
-        match node.turn() {
-            Some((_, action)) if !action.gives_up() => turns.push((action, *node.position())),
-            None if node.position() != parent.position() => break,
-            _ => {}
-        }
-        node = parent;
-    }
-    engine.restart(*node.position());
-    engine.turns.extend(turns.into_iter().rev());
+    engine.restart(Board::from_record(&record));
     Ok(String::new())
 }
 
 pub(super) fn genmove(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let (color, started) = (args.color()?, Instant::now());
-    let action = engine.decide(color, args.budget);
+    let color = args.color()?;
+    let meter = args.budget.start();
+    let action = engine.decide(color, &meter.remaining());
     if !action.gives_up() {
-        engine.push(color, action)?;
+        engine.board.answer(color, action)?;
     }
-    let clock = &mut engine.clocks[color as usize];
-    *clock = clock.map(|left| left.saturating_sub(started.elapsed()));
-    Ok(action.to_string())
+    let clock = &mut engine.settings.clocks[color as usize];
+    *clock = clock.map(|left| left.saturating_sub(meter.progress().elapsed()));
+    Ok(engine.spell(action))
 }
 
 pub(super) fn suggest(engine: &mut Engine, args: Args<'_>) -> Reply {
-    Ok(engine.decide(args.color()?, args.budget).to_string())
+    let color = asked(engine, args)?.to_move();
+    let action = engine.decide(color, args.budget);
+    Ok(engine.spell(action))
 }
 
-pub(super) fn legal_moves(engine: &mut Engine, _: Args<'_>) -> Reply {
-    Ok(super::analyze::list(engine.position().moves()))
+pub(super) fn legal_moves(engine: &mut Engine, args: Args<'_>) -> Reply {
+    Ok(list(asked(engine, args)?.moves()))
 }
 
 pub(super) fn final_score(engine: &mut Engine, _: Args<'_>) -> Reply {

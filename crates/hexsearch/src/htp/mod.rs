@@ -15,6 +15,7 @@
 
 mod analyze;
 mod args;
+mod board;
 mod game;
 mod settings;
 mod table;
@@ -23,26 +24,21 @@ use std::io;
 use std::time::Duration;
 
 use gamecore::Budget;
-use hexboard::record::Action;
 use hexboard::{Position, Size};
 
 use crate::play::Player;
 use args::{Args, Failure};
+use board::Board;
+use settings::Settings;
 
 /// A board, its history and some settings, which commands read and change. It does no input or
 /// output of its own: `loadsgf` fails unless it is given [a way to read files](Self::with_loader).
 #[derive(Clone, Debug)]
 pub struct Engine {
-    start: Position,
-    /// Each turn, and the position after it.
-    turns: Vec<(Action, Position)>,
+    board: Board,
     /// One for each colour, since each may hold a proof.
     players: [Player; 2],
-    allow_swap: bool,
-    move_time: Option<Duration>,
-    solve_time: Option<Duration>,
-    game_time: Option<Duration>,
-    clocks: [Option<Duration>; 2],
+    settings: Settings,
     loader: fn(&str) -> io::Result<Vec<u8>>,
     finished: bool,
 }
@@ -54,14 +50,9 @@ impl Engine {
     /// An engine with an empty 11x11 board.
     pub fn new() -> Engine {
         Engine {
-            start: Position::new(Size::new(11, 11).expect("this size is in range")),
-            turns: Vec::new(),
+            board: Board::new(Size::new(11, 11).expect("this size is in range")),
             players: Default::default(),
-            allow_swap: false,
-            move_time: None,
-            solve_time: None,
-            game_time: None,
-            clocks: [None; 2],
+            settings: Settings::default(),
             loader: |_| Err(io::Error::other("this engine reads no files")),
             finished: false,
         }
@@ -80,7 +71,8 @@ impl Engine {
         if line.len() > Engine::MAX_LINE {
             return Some("? the line is longer than the limit of 64 KiB\n\n".to_owned());
         }
-        let words = args::split(line);
+        let line = gamecore::text::clean(line);
+        let words = args::split(&line);
         let (id, words) = match words.split_first()? {
             (id, rest) if id.bytes().all(|byte| byte.is_ascii_digit()) => (*id, rest),
             _ => ("", &words[..]),
@@ -104,7 +96,7 @@ impl Engine {
 
     /// The position on its board.
     pub fn position(&self) -> &Position {
-        self.turns.last().map_or(&self.start, |(_, position)| position)
+        self.board.position()
     }
 }
 

@@ -34,6 +34,19 @@ const COMMANDS: &[Command] = &[
     ("param_wolve", "[NAME] [VALUE]", "param/Player Settings/", settings::player),
     ("param_mohex", "[NAME] [VALUE]", "", settings::player),
     ("param_dfpn", "[NAME] [VALUE]", "param/Solver Settings/", settings::solver),
+    ("param_player", "[NAME] [VALUE]", "", settings::player),
+    ("param_dfs", "[NAME] [VALUE]", "", settings::solver),
+    ("param_dfpn_db", "[NAME] [VALUE]", "", settings::foreign),
+    ("param_dfs_db", "[NAME] [VALUE]", "", settings::foreign),
+    ("param_book", "[NAME] [VALUE]", "", settings::foreign),
+    ("param_mohex_policy", "[NAME] [VALUE]", "", settings::foreign),
+    ("param_player_board", "[NAME] [VALUE]", "", settings::foreign),
+    ("param_player_ice", "[NAME] [VALUE]", "", settings::foreign),
+    ("param_player_vc", "[NAME] [VALUE]", "", settings::foreign),
+    ("param_solver_board", "[NAME] [VALUE]", "", settings::foreign),
+    ("param_solver_ice", "[NAME] [VALUE]", "", settings::foreign),
+    ("param_solver_vc", "[NAME] [VALUE]", "", settings::foreign),
+    ("set_random_seed", "SEED", "", nothing),
 
     ("dfpn-solve-state", "[COLOUR]", "string/Solve/%m", analyze::solve),
     ("dfs-solve-state", "[COLOUR]", "", analyze::solve),
@@ -67,7 +80,7 @@ fn nothing(_: &mut Engine, _: Args<'_>) -> Reply {
 }
 
 fn find(name: &str) -> Option<&'static Command> {
-    COMMANDS.iter().find(|command| command.0 == name)
+    COMMANDS.iter().find(|command| command.0.eq_ignore_ascii_case(name))
 }
 
 fn menu() -> String {
@@ -85,5 +98,7 @@ pub(super) fn run(engine: &mut Engine, name: &str, args: Args<'_>) -> Reply {
     if !(least..=most).contains(&args.words.len()) {
         return Err(Failure(format!("usage: {name} {usage}")));
     }
-    work(engine, args)
+    // An analysis settles how a swap is read, but not if it fails.
+    let before = engine.board.last_turn();
+    work(engine, args).inspect_err(|_| engine.board.restore(before))
 }
