@@ -23,23 +23,21 @@ fn joined(size: Size, lemma: &Lemma, stones: CellSet) -> bool {
 
 /// Plays the carrier out in every way.
 fn holds(size: Size, lemma: Lemma, known: &mut HashMap<Lemma, bool>) -> bool {
-    let can = |stones| joined(size, &lemma, stones);
-    if can(lemma.stones) || !can(lemma.stones | lemma.carrier) {
-        return can(lemma.stones);
+    if let Some(&value) = known.get(&lemma) {
+        return value;
     }
-    known.get(&lemma).copied().unwrap_or_else(|| {
-        let mut after = lemma.carrier.iter().map(|cell| {
-            let stones = if lemma.full { lemma.stones } else { lemma.stones | cell.into() };
-            holds(
-                size,
-                Lemma { stones, carrier: lemma.carrier - cell.into(), full: !lemma.full, ..lemma },
-                known,
-            )
-        });
-        let value = if lemma.full { after.all(|won| won) } else { after.any(|won| won) };
-        known.insert(lemma, value);
-        value
-    })
+    let can = |stones| joined(size, &lemma, stones);
+    let value = can(lemma.stones)
+        || can(lemma.stones | lemma.carrier) && {
+            let mut after = lemma.carrier.iter().map(|cell| {
+                let stones = if lemma.full { lemma.stones } else { lemma.stones | cell.into() };
+                let carrier = lemma.carrier - cell.into();
+                holds(size, Lemma { stones, carrier, full: !lemma.full, ..lemma }, known)
+            });
+            if lemma.full { after.all(|won| won) } else { after.any(|won| won) }
+        };
+    known.insert(lemma, value);
+    value
 }
 
 struct Dice(fastrand::Rng);
@@ -65,11 +63,11 @@ impl Dice {
 
 /// Whether a lemma needs all but perhaps one of its cells. Only such premises put a rule at risk.
 fn is_tight(size: Size, lemma: Lemma, known: &mut HashMap<Lemma, bool>) -> bool {
-    let spare = (lemma.stones | lemma.carrier).iter().filter(|&cell| {
+    let mut spare = (lemma.stones | lemma.carrier).iter().filter(|&cell| {
         let [stones, carrier] = [lemma.stones, lemma.carrier].map(|set| set - cell.into());
         !lemma.ends.contains(&cell.into()) && holds(size, Lemma { stones, carrier, ..lemma }, known)
     });
-    lemma.ends[0] != lemma.ends[1] && spare.count() <= 1
+    lemma.ends[0] != lemma.ends[1] && spare.nth(1).is_none()
 }
 
 #[test]

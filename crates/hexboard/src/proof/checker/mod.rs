@@ -99,7 +99,7 @@ fn header(lines: &mut Lines<impl BufRead>) -> Result<(Position, Color), ProofErr
 /// The next line of `wins CELLS by LEMMA` or `loses CELLS by LEMMA`, until `end`.
 fn next_moves(lines: &mut Lines<impl BufRead>) -> Result<Option<Moves>, ProofError> {
     let Some((first, rest)) = lines.next()? else { return Err(lines.cut_short()) };
-    let moves = match (first, rest.split_once("by")) {
+    let moves = match (first, rest.split_once("by").filter(|(cells, _)| !cells.is_empty())) {
         ("end", _) if rest.is_empty() => return Ok(None),
         ("wins" | "loses", Some((cells, lemma))) => match cells.parse::<CellSet>() {
             Ok(cells) if cells.is_empty() => Err("no move is named".to_owned()),

@@ -51,7 +51,7 @@ fn are_options(text: &str) -> bool {
 /// Whether the text starts with a link that has its `#` but no address. "#3, by Hein" is none.
 pub(super) fn starts_bare(text: &str) -> bool {
     let Some((size, options, rest)) = text.strip_prefix('#').map(parts) else { return false };
-    let has_moves = rest.strip_prefix(',').is_some_and(|moves| !moves.starts_with(' '));
+    let has_moves = rest.strip_prefix(',').is_some_and(|moves| moves.starts_with(is_inside));
     size.starts_with(|c: char| c.is_ascii_digit())
         && (has_moves || !options.is_empty() && are_options(options))
 }
