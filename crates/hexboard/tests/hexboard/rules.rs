@@ -1,8 +1,7 @@
 //! The checker's rules against brute force: whatever steps are thrown at them, each lemma that they
 //! derive is true.
 
-use std::collections::HashMap;
-
+use hashbrown::HashMap;
 use hexboard::proof::draft::{Draft, Lemma, Rule, Step};
 use hexboard::{Cell, CellSet, Color, End, Size};
 

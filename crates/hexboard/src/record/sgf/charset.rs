@@ -12,10 +12,15 @@ use crate::Error;
 
 /// The longest name of an encoding is under half of this.
 const MAX_LABEL: usize = 48;
+/// In Latin-1.
+const NO_BREAK_SPACE: u8 = 0xa0;
 
 /// The text of a record in any format.
 pub(in crate::record) fn decode(bytes: &[u8]) -> Result<String, Error> {
-    let guessed = text::decode(bytes);
+    let latin = || text::decode_as(bytes, b"ISO-8859-1");
+    // Text copied from a web page has no-break spaces, which a guess may join to the next letter.
+    let is_spaced = bytes.iter().all(|&byte| byte.is_ascii() || byte == NO_BREAK_SPACE);
+    let guessed = is_spaced.then(latin).flatten().unwrap_or_else(|| text::decode(bytes));
     // An editor that saves a file as UTF-8 leaves its `CA` as it was.
     let is_saved_again = !bytes.is_ascii() && str::from_utf8(bytes).is_ok();
     if is_saved_again || start(&guessed).is_none() {
@@ -25,8 +30,7 @@ pub(in crate::record) fn decode(bytes: &[u8]) -> Result<String, Error> {
     let mut readings = readings.filter(|reading| start(reading).is_some());
     let Some(declared) = readings.next() else {
         // Without `CA`, the standard says Latin-1. The guess is better, unless it breaks the brackets.
-        let latin = text::decode_as(bytes, b"ISO-8859-1");
-        return Ok(latin.filter(|latin| unpaired(latin) < unpaired(&guessed)).unwrap_or(guessed));
+        return Ok(latin().filter(|latin| unpaired(latin) < unpaired(&guessed)).unwrap_or(guessed));
     };
     if readings.any(|other| other != declared) {
         return Err(Error::Ambiguous("the games name different encodings: save them as UTF-8"));
