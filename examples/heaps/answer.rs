@@ -1,56 +1,76 @@
-//! What a command is given to work with, and what it hands back.
+//! What a command hands back, and how that is printed.
+
+use std::fmt::{self, Display};
+use std::io;
 
 use anyhow::Result;
 use common::Status;
-use gamecore::{Budget, Meter, Stop};
-use impartial::Error;
+use gamecore::Stop;
+use serde::Serialize;
 use serde_json::Value;
 
-/// The limits of one problem, whose stages share one clock.
-pub struct Job {
-    clock: Meter,
-    pub threads: usize,
+/// One of the library's reports, whichever it is.
+pub trait Report: Display {
+    fn write_json(&self, out: &mut dyn io::Write) -> serde_json::Result<()>;
 }
 
-impl Job {
-    pub fn new(budget: &Budget, threads: usize) -> Job {
-        Job { clock: budget.start(), threads }
-    }
-
-    /// What is left for the next stage.
-    pub fn budget(&self) -> Budget {
-        self.clock.remaining()
+impl<R: Display + Serialize> Report for R {
+    fn write_json(&self, out: &mut dyn io::Write) -> serde_json::Result<()> {
+        serde_json::to_writer(out, self)
     }
 }
 
 pub struct Answer {
-    pub status: Status,
-    pub json: Value,
-    pub text: String,
-    /// Whether the files that were asked for were written.
+    status: Status,
+    report: Box<dyn Report>,
+    /// Lines about files, which follow the report's text.
+    pub remarks: String,
+    /// Whether the files that were asked for could be written.
     pub saved: Result<()>,
 }
 
 impl Answer {
-    pub fn new(json: Value, text: String) -> Answer {
-        Answer { status: Status::Answered, json, text, saved: Ok(()) }
+    pub fn new(stop: Option<Stop>, refused: bool, report: impl Report + 'static) -> Answer {
+        let status = match stop {
+            _ if refused => Status::Refused,
+            Some(_) => Status::Unfinished,
+            None => Status::Answered,
+        };
+        Answer { status, report: Box::new(report), remarks: String::new(), saved: Ok(()) }
     }
 
-    /// Marks the answer as unfinished, if there is a reason.
-    pub fn stopped(mut self, stop: Option<Stop>) -> Answer {
-        if let Some(stop) = stop {
-            self.status = Status::Unfinished;
-            self.json["stopped"] = stop.to_string().into();
-        }
-        self
+    /// Prints it without making a copy, since it may fill most of the memory.
+    pub fn print(self, json: bool) -> Result<Status> {
+        let text = fmt::from_fn(|f| {
+            match json {
+                true => self.report.write_json(&mut Utf8(f)).map_err(|_| fmt::Error)?,
+                false => write!(f, "{}{}", self.report, self.remarks)?,
+            }
+            writeln!(f)
+        });
+        let printed = common::print(self.status, text);
+        // A file that could not be written must not lose the other half of the answer.
+        self.saved.and(printed)
+    }
+
+    pub fn for_batch(self) -> Result<(Status, Value)> {
+        let mut json = Vec::new();
+        self.report.write_json(&mut json)?;
+        drop(self.report);
+        Ok((self.status, serde_json::from_slice(&json)?))
     }
 }
 
-/// Tells a budget that ran out, which still gets an answer, from a fault.
-pub fn within_budget<T>(outcome: Result<T, Error>) -> Result<Result<T, Stop>> {
-    match outcome {
-        Ok(found) => Ok(Ok(found)),
-        Err(Error::Stopped(stop)) => Ok(Err(stop)),
-        Err(error) => Err(error.into()),
+/// Passes on what `serde_json` writes, which is always whole characters.
+struct Utf8<'a, 'b>(&'a mut fmt::Formatter<'b>);
+
+impl io::Write for Utf8<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let text = str::from_utf8(bytes).map_err(io::Error::other)?;
+        self.0.write_str(text).map(|()| bytes.len()).map_err(io::Error::other)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

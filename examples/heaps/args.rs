@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Context, Result, bail};
 use clap::{Args, Parser, Subcommand};
 use common::Limits;
-
-use crate::input;
+use impartial::{Position, Rules, parse_heap};
 
 /// Solves heap games: winners, values, periods, strategies and misère quotients.
 ///
@@ -62,7 +62,7 @@ pub enum Question {
     /// Compute and verify the misère quotient of a GAME
     Quotient {
         /// Only for heaps up to this size
-        #[arg(long, value_name = "N", value_parser = input::heap, allow_negative_numbers = true)]
+        #[arg(long, value_name = "N", value_parser = parse_heap, allow_negative_numbers = true)]
         upto: Option<u64>,
         #[command(flatten)]
         common: Common,
@@ -88,7 +88,7 @@ pub struct Common {
 #[derive(Args)]
 pub struct ValuesArgs {
     /// The largest heap
-    #[arg(long, value_name = "N", value_parser = input::heap, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_heap, allow_negative_numbers = true)]
     #[arg(required_unless_present = "batch")]
     pub upto: Option<u64>,
     /// Write the values to FILE as CSV
@@ -111,7 +111,7 @@ pub struct ProofArgs {
     /// Write the period's proof to FILE
     #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     pub proof: Option<PathBuf>,
-    /// Do not have the independent checker confirm the period
+    /// Do not have the checker confirm the period
     #[arg(long)]
     pub no_check: bool,
     #[command(flatten)]
@@ -152,7 +152,7 @@ pub struct Line {
     pub words: Vec<String>,
     #[arg(long)]
     pub misere: bool,
-    #[arg(long, value_parser = input::heap, allow_negative_numbers = true)]
+    #[arg(long, value_parser = parse_heap, allow_negative_numbers = true)]
     pub upto: Option<u64>,
 }
 
@@ -167,4 +167,20 @@ impl Question {
             | Question::Quotient { common, .. } => common,
         }
     }
+}
+
+pub fn game(words: &[String]) -> Result<Rules> {
+    match words {
+        [game] => game.parse().with_context(|| format!("in the game \"{game:.60}\"")),
+        [] => bail!("a game is missing"),
+        [_, extra, ..] => bail!("only a game is expected, but {extra:?} follows it"),
+    }
+}
+
+/// A line of a batch that has no flags arrives as one word.
+pub fn position(words: &[String]) -> Result<Position> {
+    Ok(match words {
+        [whole] => whole.parse()?,
+        _ => Position::from_words(&words.iter().map(String::as_str).collect::<Vec<_>>())?,
+    })
 }

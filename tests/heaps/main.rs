@@ -1,5 +1,10 @@
 //! The `heaps` program, run as a user would run it.
 
+mod budgets;
+#[cfg(unix)]
+mod faults;
+#[path = "../common/limits.rs"]
+mod limits;
 #[path = "../common/manual.rs"]
 mod manual;
 #[path = "../common/run.rs"]
@@ -39,6 +44,47 @@ fn solve_lists_the_positions_that_win() {
 }
 
 #[test]
+fn the_heaps_that_are_left_of_a_sum_keep_their_game() {
+    assert!(run("solve nim 4 + sub:1,3 4", "").out.contains("nim 4 -> 0  leaves sub:1,3 4\n"));
+    assert!(run("play nim 4 + sub:1,3 4 --second", "").out.contains("Heaps: sub:1,3 4\n"));
+}
+
+#[test]
+fn each_command_has_its_documented_fields() {
+    let claim =
+        json!({ "game": "scholes", "preperiod": 4, "period": 2, "saltus": 0, "proved": true });
+    let proof = "heapproof 1 game scholes preperiod 4 period 2 saltus 0 mask 0 alternating 0 \
+                 values 0 0 1 2 0 1";
+    assert_eq!(run("check - --json", proof).objects()[0], claim);
+    let mut period = claim;
+    period["checked"] = true.into();
+    period["computed"] = ask("period scholes", 0)["computed"].as_u64().unwrap().into();
+    assert_eq!(ask("period scholes", 0), period);
+    let strategy = ask("strategy scholes", 0);
+    assert_eq!(strategy["classes"], json!(["2, and odd sizes from 5 on", "3"]));
+    assert!(run("strategy scholes", "").out.starts_with(strategy["strategy"].as_str().unwrap()));
+    assert_eq!(
+        ask("solve nim 1 2", 0),
+        json!({
+            "position": "1 2", "play": "normal", "winner": "first", "values": [1, 2], "nim_sum": 3,
+            "winning_moves": [[1, 1]], "moves": [{ "game": "nim", "heap": 2, "leaves": [1] }],
+            "truncated": false,
+        })
+    );
+    assert_eq!(
+        ask("values kayles --upto 4", 0),
+        json!({ "game": "kayles", "upto": 4, "value": 1, "max": 3, "sum": 7, "computed": 4 })
+    );
+    assert_eq!(
+        ask("quotient nim --upto 1", 0),
+        json!({
+            "game": "nim", "order": 2, "computed": 1, "partial_order": 2, "preperiod": null,
+            "period": null, "generators": { "a": 1 }, "relations": ["a^2=1"], "losing": ["a"],
+        })
+    );
+}
+
+#[test]
 fn bad_input_is_refused_with_its_cause() {
     for (args, cause) in [
         ("period 0.78", "'8' at character 4"),
@@ -49,6 +95,8 @@ fn bad_input_is_refused_with_its_cause() {
         ("solve nim 1000000000000000001", "over the limit"),
         ("solve nim 10^99", "over the limit"),
         ("solve nim 1,000", "\"1,000\" is not the size of a heap"),
+        ("solve nim 10 000", "may be a heap or part of one"),
+        ("check one two", "name one file"),
         ("solve nim 3 +", "a game is missing"),
         ("solve nim", "no heap"),
         ("period 0.77 5", "only a game"),
@@ -159,6 +207,8 @@ fn a_batch_answers_each_line_and_reports_the_bad_ones() {
     assert!(solved.status == 2 && solved.err.contains("line 4"));
     let values = run("values --upto 5 --batch -", "nim\nnim --upto 7\n").objects();
     assert_eq!((&values[0]["value"], &values[1]["value"]), (&json!(5), &json!(7)));
+    let spaced = run("period --batch -", "Dawson's Chess\nsub:{1, 3, 4}\n").objects();
+    assert_eq!((&spaced[0]["period"], &spaced[1]["period"]), (&json!(34), &json!(7)));
 }
 
 #[test]

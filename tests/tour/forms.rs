@@ -82,6 +82,16 @@ fn heaps_keep_their_games_and_their_limit() {
     let mut sequence = Sequence::new(&kayles);
     let period = to_value(sequence.find_period(&Budget::new()).unwrap()).unwrap();
     assert_eq!(period, json!({ "preperiod": 71, "period": 12, "saltus": 0 }));
+    let budget = &Budget::new();
+    let span = to_value(sequence.up_to(4, budget).unwrap()).unwrap();
+    assert_eq!(span, json!({ "game": "kayles", "upto": 4, "value": 1, "max": 3, "sum": 7 }));
+    let solution = impartial::Solver::new().solve(&"nim 1 2".parse().unwrap(), budget).unwrap();
+    assert_eq!(to_value(&solution).unwrap()["winner"], "first");
+    let winning = solution.winning_moves(budget).next().unwrap().unwrap();
+    assert_eq!(to_value(winning).unwrap(), json!({ "index": 1, "heap": 2, "leaves": [1] }));
+    let strategy = impartial::Strategy::find(&mut Sequence::new(&"sub:1".parse().unwrap()), budget);
+    assert_eq!(to_value(strategy.unwrap()).unwrap()["classes"], json!(["odd sizes"]));
+    assert_eq!(to_value(impartial::Quotient::new(&kayles)).unwrap()["order"], 1);
     let proof: Proof = from_value(to_value(sequence.proof()).unwrap()).unwrap();
     assert_eq!(proof.check(&Budget::new()).known(), Some(true));
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use gamecore::Stop;
 
-use crate::MAX_HEAP;
+use crate::{MAX_HEAP, ReadError};
 
 /// Why a question got no answer.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +33,15 @@ pub enum Error {
         /// What it lacks.
         what: &'static str,
     },
+    /// The file at a checkpoint's path is not a sound checkpoint of this game. It is left as it is.
+    #[error("cannot resume from {}", path.display())]
+    #[non_exhaustive]
+    Resume {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        source: Box<ReadError>,
+    },
     /// A checkpoint could not be written.
     #[error("cannot write {}", path.display())]
     Save {
@@ -50,6 +59,14 @@ impl Error {
             Error::Stopped(stop) => Some(*stop),
             _ => None,
         }
+    }
+}
+
+/// Tells a budget that ran out, which still gets a report, from a fault.
+pub(crate) fn within_budget<T>(outcome: Result<T, Error>) -> Result<Result<T, Stop>, Error> {
+    match outcome {
+        Err(Error::Stopped(stop)) => Ok(Err(stop)),
+        outcome => outcome.map(Ok),
     }
 }
 

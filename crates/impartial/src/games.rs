@@ -17,7 +17,7 @@ pub fn game_value<G: Game>(game: &G, budget: &Budget) -> Result<Nimber, Stop> {
 /// A move to a position of this value, if there is one. To win a sum of games, move in one of them
 /// to the sum of the values of the others.
 ///
-/// Each option is searched afresh. A limit on time holds for all of them together.
+/// Each option is searched afresh. The budget is for all of them together.
 ///
 /// # Errors
 /// The budget ran out, or a position can repeat.
@@ -26,9 +26,9 @@ pub fn move_to_value<G: Game>(
     value: Nimber,
     budget: &Budget,
 ) -> Result<Option<G::Move>, Stop> {
-    let clock = budget.start();
+    let meter = budget.start();
     for mv in game.moves() {
-        if game_value(&game.after(&mv), &clock.remaining())? == value {
+        if game_value(&game.after(&mv), &meter.remaining())? == value {
             return Ok(Some(mv));
         }
     }

@@ -1,7 +1,10 @@
 #![doc = include_str!("../README.md")]
-#![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
+#![warn(clippy::print_stdout, clippy::print_stderr)]
 
+mod budget;
 mod check;
+#[doc(hidden)]
+#[allow(missing_debug_implementations, reason = "only tests see its types")]
 mod engine;
 mod error;
 mod formats;
@@ -12,14 +15,15 @@ mod period;
 mod plot;
 mod position;
 mod prose;
+pub mod report;
 mod rules;
 mod sequence;
-#[cfg(feature = "serde")]
 mod serial;
 mod solve;
+#[doc(hidden)]
+#[allow(clippy::len_without_is_empty, reason = "only tests see its types")]
 mod store;
 mod strategy;
-mod work;
 
 #[doc(no_inline)]
 pub use gamecore::{self, Budget, Stop, Verdict};
@@ -33,11 +37,22 @@ pub use games::{game_value, move_to_value};
 pub use misere::Quotient;
 pub use nimber::Nimber;
 pub use period::Period;
-pub use position::{Heap, Move, Position};
+pub use position::{Heap, Move, ParseError, Position, parse_heap};
 pub use rules::{HeapRule, Rules, RulesError, Take};
 pub use sequence::{Sequence, Span};
 pub use solve::{Solution, Solver};
 pub use strategy::{Class, Strategy};
+
+/// For this crate's tests, so that it need not be compiled a second time for them.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::engine::kernel::{Collector, Part};
+    pub use crate::engine::mask::{Census, Mask};
+    pub use crate::engine::probes::{MIN_KNOWN, Probes};
+    pub use crate::engine::set;
+    pub use crate::engine::shape::Shape;
+    pub use crate::store::{Store, Value};
+}
 
 /// The largest heap: 10^18.
 pub const MAX_HEAP: u64 = 1_000_000_000_000_000_000;

@@ -14,10 +14,9 @@
 
 use std::fmt;
 
-use gamecore::Stop;
+use gamecore::{Steps, Stop};
 
 use crate::Take;
-use crate::work::Work;
 
 /// A repetition: G(n + period) = G(n) + saltus for n from the preperiod on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +65,13 @@ impl fmt::Display for Period {
     }
 }
 
+/// The numbers below this one that divide it, in ascending order.
+pub(crate) fn proper_divisors(number: u64) -> impl Iterator<Item = u64> {
+    let small = (1..=number.isqrt()).filter(move |&by| number.is_multiple_of(by));
+    let large = small.clone().rev().filter(move |by| by * by < number).map(move |by| number / by);
+    small.chain(large).filter(move |&by| by < number)
+}
+
 /// The theorem's s and t.
 fn shape(takes: &[Take]) -> (u64, u64) {
     let parts = takes.iter().map(|take| u64::from(take.parts) + u64::from(take.unequal));
@@ -77,11 +83,11 @@ pub(crate) fn proved(
     takes: &[Take],
     len: usize,
     term: impl Fn(usize) -> u64,
-    work: &mut Work,
+    steps: &mut Steps,
 ) -> Result<Option<Period>, Stop> {
     let (parts, most) = shape(takes);
     let Some(room) = (len as u64).checked_sub(most) else { return Ok(None) };
-    let found = repetition(len, (len - (room / parts) as usize).max(1), term, work)?;
+    let found = repetition(len, (len - (room / parts) as usize).max(1), term, steps)?;
     Ok(found.filter(|found| {
         let (from, period) = found.repeat(takes);
         parts * (from + period) <= room
@@ -93,7 +99,7 @@ pub(crate) fn repetition(
     len: usize,
     tail: usize,
     term: impl Fn(usize) -> u64,
-    work: &mut Work,
+    steps: &mut Steps,
 ) -> Result<Option<Period>, Stop> {
     // Karp and Rabin's rolling hash picks out the shifts that are worth comparing.
     const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -101,7 +107,7 @@ pub(crate) fn repetition(
     let Some(start) = len.checked_sub(tail) else { return Ok(None) };
     let (mut wanted, mut power) = (0u64, 1u64);
     for low in (start..len).step_by(CHUNK).rev() {
-        work.spend(CHUNK.min(len - low))?;
+        steps.take(CHUNK.min(len - low))?;
         for at in (low..len.min(low + CHUNK)).rev() {
             wanted = wanted.wrapping_mul(BASE).wrapping_add(term(at));
             power = power.wrapping_mul(BASE);
@@ -109,7 +115,7 @@ pub(crate) fn repetition(
     }
     let mut hash = wanted;
     for low in (0..start).step_by(CHUNK).rev() {
-        work.spend(CHUNK.min(start - low))?;
+        steps.take(CHUNK.min(start - low))?;
         for at in (low..start.min(low + CHUNK)).rev() {
             let change = term(at).wrapping_sub(term(at + tail).wrapping_mul(power));
             hash = hash.wrapping_mul(BASE).wrapping_add(change);
@@ -117,8 +123,13 @@ pub(crate) fn repetition(
                 continue;
             }
             let period = start - at;
-            let last_break = (0..len - period).rev().find(|&n| term(n) != term(n + period));
-            let preperiod = last_break.map_or(0, |n| n + 1);
+            let mut preperiod = len - period;
+            while preperiod > 0 && term(preperiod - 1) == term(preperiod - 1 + period) {
+                preperiod -= 1;
+                if preperiod.is_multiple_of(CHUNK) {
+                    steps.take(CHUNK.min(len - preperiod))?;
+                }
+            }
             if preperiod <= at {
                 return Ok(Some(Period {
                     preperiod: preperiod as u64,
@@ -126,7 +137,7 @@ pub(crate) fn repetition(
                     saltus: 0,
                 }));
             }
-            work.spend(len - preperiod)?;
+            steps.take((len - preperiod) % CHUNK)?;
         }
     }
     Ok(None)
@@ -137,10 +148,10 @@ pub(crate) fn arithmetic_repetition(
     len: usize,
     tail: usize,
     term: impl Fn(usize) -> u64,
-    work: &mut Work,
+    steps: &mut Steps,
 ) -> Result<Option<Period>, Stop> {
     let difference = |at| term(at + 1).wrapping_sub(term(at));
-    Ok(repetition(len.saturating_sub(1), tail, difference, work)?.and_then(|found| {
+    Ok(repetition(len.saturating_sub(1), tail, difference, steps)?.and_then(|found| {
         let from = found.preperiod as usize;
         let saltus = term(from + found.period as usize).checked_sub(term(from))?;
         Some(Period { saltus, ..found })

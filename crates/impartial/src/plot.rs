@@ -7,7 +7,6 @@ use std::fmt::{self, Display, Formatter};
 
 use gamecore::{Budget, Stop, escape};
 
-use crate::work::Work;
 use crate::{Period, Span};
 
 const LEFT: f64 = 72.0;
@@ -40,13 +39,13 @@ impl Plot {
         let marks = if last < MAX_DOTS {
             Marks::Dots(span.values().map(u64::from).collect())
         } else {
-            let (per_row, mut work) = ((max + 1).div_ceil(MAX_ROWS), Work::new(budget));
+            let (per_row, mut work) = ((max + 1).div_ceil(MAX_ROWS), crate::budget::start(budget));
             let mut cells = vec![0; ((max / per_row + 1) * COLUMNS) as usize];
             let mut values = span.values();
             let edge = |column| u128::from(last + 1) * u128::from(column) / u128::from(COLUMNS);
             for column in 0..COLUMNS {
                 for (_, value) in (edge(column)..edge(column + 1)).zip(&mut values) {
-                    work.spend(1)?;
+                    work.take(1)?;
                     cells[(value.get() / per_row * COLUMNS + column) as usize] += 1;
                 }
             }

@@ -1,12 +1,12 @@
 //! A list of values, each in the fewest bytes that hold the largest.
 
-use std::ops::BitXor;
+use std::ops::{BitXor, Range};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use gamecore::Stop;
 
 /// An integer in which values are stored.
-pub(crate) trait Value: Pod + Ord + BitXor<Output = Self> + Into<u32> + Send + Sync {
+pub trait Value: Pod + Ord + BitXor<Output = Self> + Into<u32> + Send + Sync {
     /// The value, which the caller knows to fit.
     fn of(value: usize) -> Self;
 
@@ -52,7 +52,7 @@ pub(crate) use with_width;
 
 /// One allocation serves every width, so widening needs no second copy.
 #[derive(Clone, Default)]
-pub(crate) struct Store {
+pub struct Store {
     words: Vec<u32>,
     len: usize,
     /// Every value is below two to this power.
@@ -66,6 +66,11 @@ impl Store {
 
     /// A power of two above every value, and so above every nim-sum of values.
     pub fn bound(&self) -> usize {
+        1 << self.bits
+    }
+
+    /// The same as a `u64`. Values that were read from a file may put it past a `usize`.
+    pub fn wide_bound(&self) -> u64 {
         1 << self.bits
     }
 
@@ -91,6 +96,11 @@ impl Store {
     #[inline]
     pub fn get(&self, index: usize) -> u32 {
         with_width!(self, T => self.slice::<T>()[index].index() as u32)
+    }
+
+    /// The bytes of these values, by which runs of them are compared quickly.
+    pub fn raw(&self, range: Range<usize>) -> &[u8] {
+        &cast_slice(&self.words)[range.start * self.width()..range.end * self.width()]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u32> {
@@ -157,21 +167,5 @@ fn width_for(bits: u32) -> usize {
         0..=8 => 1,
         9..=16 => 2,
         _ => 4,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn widening_keeps_every_value() {
-        for steps in [&[200, 60_000, u32::MAX][..], &[255, 65_536], &[256]] {
-            let list: Vec<u32> =
-                steps.iter().flat_map(|&top| (0..101).map(move |i| top - i)).collect();
-            let mut store = Store::default();
-            list.iter().for_each(|&value| store.push(value).unwrap());
-            assert_eq!(store.iter().collect::<Vec<_>>(), list);
-        }
     }
 }

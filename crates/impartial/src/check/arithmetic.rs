@@ -19,10 +19,12 @@
 //! reached by a paired move and each other one below F(n) by an anchored move. Then by induction the
 //! same is true of all later heaps. The earlier ones are checked one by one.
 
-use std::ops::RangeBounds;
+use std::ops::RangeInclusive;
 
+use bitvec::vec::BitVec;
 use gamecore::{Meter, Stop};
 
+use crate::budget::{STEPS_PER_NODE, clear_bits, reserve};
 use crate::store::Store;
 use crate::{Period, Take};
 
@@ -34,8 +36,8 @@ pub(crate) fn heaps_needed(
     takes: &[Take],
     claim: Period,
     listed: &Store,
-    heaps: impl RangeBounds<u64>,
-    meter: &mut Meter,
+    heaps: RangeInclusive<u64>,
+    meter: &Meter,
 ) -> Result<Option<u64>, Stop> {
     for plan in (0..4).filter_map(|doublings| Plan::new(takes, claim, listed, doublings)) {
         if heaps.contains(&plan.heaps()) && plan.holds(meter)? {
@@ -104,18 +106,27 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether both conditions are met.
-    fn holds(&self, meter: &mut Meter) -> Result<bool, Stop> {
+    fn holds(&self, meter: &Meter) -> Result<bool, Stop> {
         let Period { preperiod, period, saltus } = self.claim;
-        meter.hold(self.listed.bytes() + 32 * self.heaps() as usize)?;
-        let values = (0..self.heaps()).map(|heap| {
+        let claim = &mut meter.claim(0)?;
+        let mut polls = meter.polling(STEPS_PER_NODE);
+        let mut f = Vec::new();
+        reserve(&mut f, self.heaps() as usize, claim)?;
+        for heap in 0..self.heaps() {
+            polls.take(1)?;
             let laps = heap.saturating_sub(preperiod) / period;
-            self.listed.get((heap - laps * period) as usize) as usize + (laps * saltus) as usize
-        });
-        let f: Vec<usize> = values.collect();
+            let listed = self.listed.get((heap - laps * period) as usize);
+            let value = u64::from(listed) + laps * saltus;
+            // Three values are added up, also where a `usize` has 32 bits.
+            if value > usize::MAX as u64 / 4 {
+                return Err(Stop::Overflow);
+            }
+            f.push(value as usize);
+        }
         Ok(self.never_reached(&f, meter)? && self.lower_reached(&f, meter)?)
     }
 
-    fn never_reached(&self, f: &[usize], meter: &mut Meter) -> Result<bool, Stop> {
+    fn never_reached(&self, f: &[usize], meter: &Meter) -> Result<bool, Stop> {
         let (end, low) = (self.from + self.stride, self.modulus - 1);
         let mixed = |x: usize, y: usize| (x & !low) + (y & !low) + ((x ^ y) & low);
         for take in self.takes.iter().filter(|take| take.parts > 0) {
@@ -136,15 +147,15 @@ impl<'a> Plan<'a> {
         Ok(true)
     }
 
-    fn lower_reached(&self, f: &[usize], meter: &mut Meter) -> Result<bool, Stop> {
+    fn lower_reached(&self, f: &[usize], meter: &Meter) -> Result<bool, Stop> {
         for heap in self.window..f.len() {
-            let mut reached = vec![false; f[heap]];
+            let mut reached: BitVec = clear_bits(f[heap], &mut meter.claim(0)?)?;
             // `lone` is the part that may anchor the move; the others, `a` ≤ `b`, may be the pair.
             let mut note = |a: usize, b: usize, lone: usize| {
                 let value = f[a] ^ f[b] ^ f[lone];
                 let kept = if value < 2 * self.rise { a >= self.from } else { lone >= self.from };
                 if kept && value < reached.len() {
-                    reached[value] = true;
+                    reached.set(value, true);
                 }
             };
             let close = |a: usize, b: usize| f[a] ^ f[b] < self.modulus;
@@ -176,7 +187,7 @@ impl<'a> Plan<'a> {
                 }
                 meter.count_node()?;
             }
-            if f[heap] < 2 * self.rise || reached.contains(&false) {
+            if f[heap] < 2 * self.rise || reached.not_all() {
                 return Ok(false);
             }
         }

@@ -1,14 +1,16 @@
-//! The checker of proofs. It uses nothing of the engine, and none of the search for periods.
+//! The checker of proofs. It uses nothing of the engine that computes values.
 //!
 //! It writes out the claimed values as far as the theorem needs them, and confirms that each is the
-//! least value that no move reaches. The theorem for a true period is stated in [`crate::period`].
+//! least value that no move reaches. The theorem for a true period is stated in [`crate::period`],
+//! and the checker works out its bound afresh. For a period with a saltus, though, the search and
+//! the checker both rely on [`arithmetic::heaps_needed`], so a fault there would deceive both.
 
 pub(crate) mod arithmetic;
 mod recurrence;
 
-use gamecore::{Budget, Meter, Stop, Verdict};
+use gamecore::{Budget, Steps, Stop, Verdict};
 
-use crate::{Period, Proof};
+use crate::{Period, Proof, budget};
 
 /// Why a proof is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,7 +42,7 @@ impl Proof {
     /// For an octal game they run to about twice the preperiod and period together. Each costs at
     /// most its number of moves.
     pub fn check(&self, budget: &Budget) -> Verdict<u64, Flaw> {
-        match verify(self, &mut budget.start()) {
+        match verify(self, &mut budget::start(budget)) {
             Ok(Ok(heaps)) => Verdict::Yes(heaps),
             Ok(Err(flaw)) => Verdict::No(flaw),
             Err(stop) => Verdict::Unknown(stop),
@@ -48,7 +50,7 @@ impl Proof {
     }
 }
 
-fn verify(proof: &Proof, meter: &mut Meter) -> Result<Result<u64, Flaw>, Stop> {
+fn verify(proof: &Proof, steps: &mut Steps) -> Result<Result<u64, Flaw>, Stop> {
     let Period { preperiod, period, saltus } = proof.period;
     let claimed = |heap: u64| {
         let laps = heap.saturating_sub(preperiod) / period;
@@ -61,14 +63,17 @@ fn verify(proof: &Proof, meter: &mut Meter) -> Result<Result<u64, Flaw>, Stop> {
         return Ok(if bouton { Ok(1) } else { Err(Flaw::Arithmetic) });
     };
 
+    let _listed = steps.meter().claim(proof.values.bytes())?;
     let heaps = if saltus > 0 {
-        let (claim, listed) = (proof.period, &proof.values);
-        match arithmetic::heaps_needed(takes, claim, listed, .., meter)? {
+        let any = 0..=u64::MAX;
+        match arithmetic::heaps_needed(takes, proof.period, &proof.values, any, steps.meter())? {
             Some(heaps) => heaps,
             None => return Ok(Err(Flaw::Arithmetic)),
         }
     } else {
-        let (mut from, mut parts, mut most) = (preperiod.max(1), 1, 0);
+        let mut from = preperiod.max(1);
+        let mut parts = 1;
+        let mut most = 0;
         for take in takes {
             from = from.max(take.least);
             parts = parts.max(if take.unequal { 3 } else { u64::from(take.parts) });
@@ -77,23 +82,29 @@ fn verify(proof: &Proof, meter: &mut Meter) -> Result<Result<u64, Flaw>, Stop> {
         parts * (from + period) + most
     };
 
-    let highest = proof.values.bound() as u64 + (heaps / period).saturating_mul(saltus);
+    let highest = proof.values.wide_bound() + (heaps / period).saturating_mul(saltus);
     let check = match highest {
         ..=0x100 => recurrence::check::<u8>,
         0x101..=0x1_0000 => recurrence::check::<u16>,
         _ => recurrence::check::<u32>,
     };
-    if let Err(flaw) = check(proof, takes, heaps, &claimed, meter)? {
+    if let Err(flaw) = check(proof, takes, heaps, &claimed, steps)? {
         return Ok(Err(flaw));
     }
 
     // The least period divides every other.
     let repeats = |heap, by: u64| claimed(heap + by) == claimed(heap) + saltus * by / period;
     let divisors = (1..=period.isqrt()).filter(|d| period % d == 0).flat_map(|d| [d, period / d]);
-    let mut shorter = divisors.filter(|&by| by < period && saltus * by % period == 0);
-    if preperiod > 0 && repeats(preperiod - 1, period)
-        || shorter.any(|by| (preperiod..preperiod + period).all(|heap| repeats(heap, by)))
-    {
+    if preperiod > 0 && repeats(preperiod - 1, period) {
+        return Ok(Err(Flaw::NotLeast));
+    }
+    'shorter: for by in divisors.filter(|&by| by < period && saltus * by % period == 0) {
+        for heap in preperiod..preperiod + period {
+            steps.take(1)?;
+            if !repeats(heap, by) {
+                continue 'shorter;
+            }
+        }
         return Ok(Err(Flaw::NotLeast));
     }
     Ok(Ok(heaps))

@@ -7,9 +7,10 @@
 //! heaps of the scarcer colour are enough to show that no split has it, and the other splits are
 //! needed only until every lower value has been seen. This holds for any mask at all.
 
-use gamecore::{Meter, Stop};
+use gamecore::{Steps, Stop};
 
 use super::Flaw;
+use crate::budget::reserve;
 use crate::{Proof, Take};
 
 pub(super) fn check<T: Copy + Into<u32> + TryFrom<u64>>(
@@ -17,33 +18,30 @@ pub(super) fn check<T: Copy + Into<u32> + TryFrom<u64>>(
     takes: &[Take],
     heaps: u64,
     claimed: &dyn Fn(u64) -> u64,
-    meter: &mut Meter,
+    steps: &mut Steps,
 ) -> Result<Result<(), Flaw>, Stop> {
     let heaps = usize::try_from(heaps).map_err(|_| Stop::Memory)?;
-    let held = heaps.saturating_mul(size_of::<T>()).saturating_add(proof.values.bytes());
-    meter.hold(held)?;
+    let memory = &mut steps.meter().claim(0)?;
     let mut values: Vec<T> = Vec::new();
-    values.try_reserve_exact(heaps).map_err(|_| Stop::Memory)?;
+    reserve(&mut values, heaps, memory)?;
 
     let (mask, alternates) = proof.mask;
     let colour = |size: usize, value: usize| {
         ((value as u32 & mask).count_ones() as usize + if alternates { size } else { 0 }) % 2
     };
-    let listed = proof.values.iter().enumerate();
-    let odd: usize = listed.map(|(heap, value)| colour(heap, value as usize)).sum();
-    let scarce_colour = usize::from(2 * odd < proof.values.len());
+    let mut odd = 0;
+    for (heap, value) in proof.values.iter().enumerate() {
+        steps.take(1)?;
+        odd += colour(heap, value as usize);
+    }
+    let scarce_colour = usize::from(odd < proof.values.len() - odd);
     let mut scarce: Vec<usize> = Vec::new();
 
     // `reached[v] == heap` says that a move from this heap reaches v. No nim-sum is out of its range.
     let mut reached: Vec<usize> = vec![usize::MAX; 2];
-    let mut steps = 0;
     for heap in 0..heaps {
         let claim = claimed(heap as u64);
         let g = |part: usize| values[part].into() as usize;
-        let mut spend = |more: usize| {
-            steps += more + 1;
-            if steps < 1 << 14 { Ok(()) } else { meter.count_node().map(|()| steps = 0) }
-        };
         let ceiling = claim.min(reached.len() as u64) as usize;
         let mut missing = 0;
         for take in takes.iter().filter(|take| take.count <= heap as u64) {
@@ -59,12 +57,12 @@ pub(super) fn check<T: Copy + Into<u32> + TryFrom<u64>>(
                         for &a in scarce.iter().filter(|&&a| allowed(a)) {
                             reached[g(a) ^ g(rest - a)] = heap;
                         }
-                        spend(scarce.len())?;
+                        steps.take(scarce.len())?;
                     } else {
                         for a in (least..=rest / 2).filter(|&a| allowed(a)) {
                             reached[g(a) ^ g(rest - a)] = heap;
                         }
-                        spend(rest / 2)?;
+                        steps.take(rest / 2)?;
                     }
                 }
                 3 => {
@@ -72,7 +70,7 @@ pub(super) fn check<T: Copy + Into<u32> + TryFrom<u64>>(
                         for b in a..=(rest - a) / 2 {
                             reached[g(a) ^ g(b) ^ g(rest - a - b)] = heap;
                         }
-                        spend(rest / 4)?;
+                        steps.take(rest / 4)?;
                     }
                 }
                 _ => {}
@@ -96,7 +94,7 @@ pub(super) fn check<T: Copy + Into<u32> + TryFrom<u64>>(
             }
             from += 32;
         }
-        spend(from + takes.len())?;
+        steps.take(from + takes.len())?;
 
         let wrong = |value| Flaw::WrongValue { heap: heap as u64, claimed: claim, value };
         if (missing as u64) < claim {
@@ -106,13 +104,14 @@ pub(super) fn check<T: Copy + Into<u32> + TryFrom<u64>>(
             return Ok(Err(wrong(claim)));
         }
         if missing == reached.len() {
+            reserve(&mut reached, missing, memory)?;
             reached.resize(2 * missing, usize::MAX);
         }
         if colour(heap, missing) == scarce_colour {
+            reserve(&mut scarce, 1, memory)?;
             scarce.push(heap);
-            meter.hold(held + 8 * (scarce.capacity() + reached.len()))?;
         }
-        values.push(T::try_from(claim).map_err(|_| Stop::Memory)?);
+        values.push(T::try_from(claim).map_err(|_| Stop::Overflow)?);
     }
     Ok(Ok(()))
 }

@@ -4,12 +4,8 @@
 //! total. A block of heaps is done in two passes. Splits whose parts are both older than the block
 //! depend on nothing in it, so threads share them out. The few others are added heap by heap.
 
-use std::sync::{Mutex, PoisonError};
-
-use rayon::prelude::*;
-
 use super::kernel::Collector;
-use super::{Context, Step, set};
+use super::{Advance, Context, set};
 use crate::rules::MAX_SPLIT_COUNT;
 use crate::store::Value;
 
@@ -23,13 +19,11 @@ pub(super) struct Dense {
     ring: Vec<(usize, Vec<u64>)>,
     /// One set for each heap of a block.
     rows: Vec<u64>,
-    /// One for each thread.
-    collectors: Vec<Mutex<Collector>>,
 }
 
 impl Dense {
     pub fn new() -> Dense {
-        Dense { ring: vec![(0, Vec::new()); RING], rows: Vec::new(), collectors: Vec::new() }
+        Dense { ring: vec![(0, Vec::new()); RING], rows: Vec::new() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -41,25 +35,31 @@ impl Dense {
         (((1 << 27) / (known + 1)).clamp(BATCH, known / 16 + 64) * threads).min(1 << 12)
     }
 
-    pub fn step<T: Value>(&mut self, cx: &mut Context, values: &mut [T], mut known: usize) -> Step {
+    pub fn step<T: Value>(
+        &mut self,
+        cx: &mut Context,
+        values: &mut [T],
+        mut known: usize,
+    ) -> Advance {
         // Longer blocks are shared out more evenly, but leave more to the second pass.
-        let (pool, len) = (cx.pool, values.len());
-        let block = pool.map_or(8, |pool| 64 * pool.current_num_threads()).min(512) * BATCH;
+        let block = cx.threads.map_or(8, |threads| 64 * threads.count()).min(512) * BATCH;
+        let threads = cx.threads;
+        let len = values.len();
         let mut blocks = || loop {
             match self.block(cx, &mut values[..len.min(known + block)], known) {
-                Step::Known(done) if done < len => known = done,
+                Advance::Known(done) if done < len => known = done,
                 last => return last,
             }
         };
-        // Inside the pool, no thread need fall asleep between blocks.
-        match pool {
-            Some(pool) => pool.install(blocks),
+        match threads {
+            Some(threads) => threads.lead(&mut blocks),
             None => blocks(),
         }
     }
 
-    fn block<T: Value>(&mut self, cx: &mut Context, values: &mut [T], known: usize) -> Step {
-        let (shape, words, kernel) = (cx.shape, set::words(cx.bound), cx.kernel);
+    fn block<T: Value>(&mut self, cx: &mut Context, values: &mut [T], known: usize) -> Advance {
+        let shape = cx.shape;
+        let words = set::words(cx.bound);
         // Of the totals that a heap can leave, only the largest is new.
         let fewest = shape.pairs.first().copied().unwrap_or(usize::MAX);
         let parted = |heap: usize| {
@@ -72,7 +72,7 @@ impl Dense {
         self.rows.resize((values.len() - known) * words, 0);
         let old = &values[..known];
         // The heaps of a batch take their splits a tile at a time, so that they share it in the cache.
-        let batch = |collector: &mut Collector, (at, rows): (usize, &mut [u64])| {
+        let batch = |collector: &mut Collector, at: usize, rows: &mut [u64]| {
             for from in (0..=parted(values.len()).0 / 2).step_by(TILE / size_of::<T>()) {
                 for (heap, row) in (known + at * BATCH..).zip(rows.chunks_mut(words)) {
                     let (total, _, far) = parted(heap);
@@ -81,19 +81,12 @@ impl Dense {
                 }
             }
         };
-        if let Some(pool) = cx.pool {
-            self.collectors
-                .resize_with(pool.current_num_threads(), || Mutex::new(Collector::new(kernel)));
-            let batches = self.rows.par_chunks_mut(BATCH * words).enumerate().with_max_len(1);
-            batches.for_each(|rows| {
-                let own = &self.collectors[rayon::current_thread_index().unwrap_or(0)];
-                batch(&mut own.lock().unwrap_or_else(PoisonError::into_inner), rows);
-            });
+        if let Some(threads) = cx.threads {
+            threads.each_chunk(&mut self.rows, BATCH * words, &batch);
         } else {
-            self.rows
-                .chunks_mut(BATCH * words)
-                .enumerate()
-                .for_each(|rows| batch(cx.collector, rows));
+            for (at, rows) in self.rows.chunks_mut(BATCH * words).enumerate() {
+                batch(cx.collector, at, rows);
+            }
         }
 
         for (heap, row) in (known..).zip(self.rows.chunks_mut(words)) {
@@ -113,9 +106,9 @@ impl Dense {
             shape.unsplit(values, heap, row);
             match set::mex(row) {
                 value if value < cx.bound => values[heap] = T::of(value),
-                _ => return Step::Outgrown(heap),
+                _ => return Advance::Outgrown(heap),
             }
         }
-        Step::Known(values.len())
+        Advance::Known(values.len())
     }
 }

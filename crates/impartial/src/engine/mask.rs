@@ -5,7 +5,7 @@ use crate::store::Value;
 
 /// A division of values into common and rare. See [`super::sparse_space`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Mask {
+pub struct Mask {
     pub bits: u32,
     /// The parity of the heaps at which the two classes change places, if they ever do.
     pub swapped: Option<usize>,
@@ -30,7 +30,7 @@ impl Mask {
 
 /// How often each value has come, at even and at odd heaps.
 #[derive(Default)]
-pub(super) struct Census {
+pub struct Census {
     counts: Vec<[i64; 2]>,
     counted: usize,
 }
@@ -42,6 +42,11 @@ impl Census {
             self.counts[value.index()][heap % 2] += 1;
         }
         self.counted = values.len();
+    }
+
+    pub fn bytes(&self) -> usize {
+        // Choosing a mask takes a second copy.
+        2 * size_of_val(&self.counts[..])
     }
 
     pub fn count(&self, value: usize) -> i64 {

@@ -1,30 +1,35 @@
 //! Computing the values of successive heaps, by whichever method suits the game so far.
 
 mod dense;
-mod kernel;
-mod mask;
-mod probes;
+mod general;
+pub mod kernel;
+pub mod mask;
+pub mod probes;
 mod rare_pass;
-mod set;
-mod shape;
+pub mod set;
+pub mod shape;
 mod sparse_space;
-mod three_way;
+mod threads;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use gamecore::{Claim, Steps, Stop};
 
 use dense::Dense;
+use general::General;
 use kernel::Collector;
 pub use kernel::Kernel;
 use mask::Census;
 pub(crate) use mask::Mask;
 use shape::Shape;
 use sparse_space::{Account, SparseSpace};
-use three_way::ThreeWay;
+use threads::Threads;
 
 use crate::store::{Store, Value, with_width};
-use crate::work::Work;
 use crate::{Error, Nimber, Rules};
 
+/// Fewer heaps than this say too little about which values are rare.
+const FIRST_REVIEW: usize = 256;
+/// The heaps of one step in a game with no splits: milliseconds' worth with the longest list of moves.
+const UNSPLIT_BLOCK: usize = 1024;
 /// Below this many heaps, threads cost more than they save.
 const THREADED_FROM: usize = 1 << 13;
 /// About what it costs, for each value, to choose probes. The unit is one split examined alone.
@@ -48,7 +53,7 @@ impl Default for Tuning {
 }
 
 /// How far a step got. Within a step every value is below the bound.
-enum Step {
+enum Advance {
     /// This many heaps are known.
     Known(usize),
     /// This many are known, and the value of the next is the bound itself.
@@ -62,18 +67,19 @@ struct Context<'a> {
     kernel: Kernel,
     census: &'a Census,
     collector: &'a mut Collector,
-    pool: Option<&'a ThreadPool>,
+    threads: Option<&'a Threads>,
 }
 
 pub(crate) struct Engine {
     rules: Rules,
-    shape: Option<Shape>,
+    shape: Shape,
     tuning: Tuning,
-    threads: usize,
-    pool: Option<ThreadPool>,
+    /// How many threads to start once there is work for them.
+    threads_wanted: usize,
+    threads: Option<Threads>,
     collector: Collector,
     dense: Dense,
-    three_way: ThreeWay,
+    general: General,
     sparse: Option<SparseSpace>,
     census: Census,
     /// The numbers of heaps and of rare heaps at which the method is next chosen.
@@ -82,57 +88,66 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub fn new(rules: &Rules, tuning: Tuning, threads: usize) -> Engine {
-        let shape = rules.takes().and_then(Shape::of);
-        let first_review = shape.as_ref().map_or(0, Shape::settled).max(256);
+        let shape = Shape::of(rules);
         Engine {
             rules: rules.clone(),
-            shape,
             tuning,
-            threads,
-            pool: None,
+            threads_wanted: threads,
+            threads: None,
             collector: Collector::new(tuning.kernel),
             dense: Dense::new(),
-            three_way: ThreeWay::default(),
+            general: General::new(&shape),
             sparse: None,
             census: Census::default(),
-            review_at: (first_review, usize::MAX),
+            review_at: (shape.settled().max(FIRST_REVIEW), usize::MAX),
+            shape,
         }
     }
 
     pub fn bytes(&self) -> usize {
         self.dense.bytes()
-            + self.three_way.bytes()
+            + self.general.bytes()
+            + self.census.bytes()
             + self.sparse.as_ref().map_or(0, SparseSpace::bytes)
     }
 
     /// The mask that makes the fewest heaps rare.
     pub fn mask(&mut self, store: &Store) -> Mask {
         with_width!(store, T => self.census.update(store.slice::<T>(), store.bound()));
-        self.census.best(self.shape.as_ref().map_or(&[], |shape| &shape.pairs)).0
+        self.census.best(&self.shape.pairs).0
     }
 
-    /// Works for some milliseconds at most, towards `wanted` values.
-    pub fn step(&mut self, store: &mut Store, wanted: usize, work: &mut Work) -> Result<(), Error> {
-        let next = match self.shape {
-            Some(_) => with_width!(store, T => self.fast_step::<T>(store, wanted, work)?),
-            None => Some(self.by_definition(store, work)?),
+    /// Works for some milliseconds at most, towards `wanted` values. The claim pays for the store
+    /// and the engine.
+    pub fn step(
+        &mut self,
+        store: &mut Store,
+        wanted: usize,
+        steps: &mut Steps,
+        claim: &mut Claim,
+    ) -> Result<(), Error> {
+        let next = match self.rules.takes() {
+            Some(_) => with_width!(store, T => self.fast_step::<T>(store, wanted, claim)?),
+            None => Some(self.by_definition(store, steps)?),
         };
         if let Some(value) = next {
-            work.hold(store.bytes_with(value) + self.bytes())?;
+            let value = u32::try_from(value).map_err(|_| Stop::Overflow)?;
+            claim.resize(store.bytes_with(value) + self.bytes())?;
             store.push(value)?;
         }
         Ok(())
     }
 
-    fn by_definition(&self, store: &Store, work: &mut Work) -> Result<u32, Error> {
+    /// The next value of a custom rule.
+    fn by_definition(&self, store: &Store, steps: &mut Steps) -> Result<usize, Error> {
         let mut options = vec![0; set::words(store.bound())];
         for parts in self.rules.checked_options(store.len() as u64)? {
-            work.spend(1)?;
+            steps.take(1)?;
             let value: Nimber =
                 parts.iter().map(|&part| Nimber::new(store.get(part as usize).into())).sum();
             set::insert(&mut options, value.get() as usize);
         }
-        u32::try_from(set::mex(&options)).map_err(|_| gamecore::Stop::Memory.into())
+        Ok(set::mex(&options))
     }
 
     /// Gives the next value if it is too large for the store as it is.
@@ -140,42 +155,51 @@ impl Engine {
         &mut self,
         store: &mut Store,
         wanted: usize,
-        work: &mut Work,
-    ) -> Result<Option<u32>, Error> {
-        let (known, bound) = (store.len(), store.bound());
-        self.review(store.slice::<T>(), bound);
-        let Some(shape) = &self.shape else { return Ok(None) };
-        let threads = self.pool.as_ref().map_or(1, ThreadPool::current_num_threads);
+        claim: &mut Claim,
+    ) -> Result<Option<usize>, Stop> {
+        let known = store.len();
+        let bound = store.bound();
+        self.review(store.slice::<T>(), bound, claim)?;
         let block = match &self.sparse {
             Some(sparse) => sparse.block(),
-            None if !shape.triples.is_empty() => 1,
-            None if shape.pairs.is_empty() => 1024,
-            None => Dense::reach(known, threads),
+            None if !self.shape.uniform => 1,
+            None if self.shape.pairs.is_empty() => UNSPLIT_BLOCK,
+            None => Dense::reach(known, self.thread_count()),
         };
         let end = wanted.min(known + block);
-        work.hold(end * size_of::<T>() + self.bytes())?;
+        let to_come = self.sparse.as_ref().map_or(0, |sparse| sparse.bytes_to_come(known, end));
+        claim.resize(end * size_of::<T>() + self.bytes() + to_come)?;
         let values = store.room::<T>(end)?;
-        let (kernel, pool) = (self.tuning.kernel, self.pool.as_ref());
-        let (census, collector) = (&self.census, &mut self.collector);
-        let cx = &mut Context { shape, bound, kernel, census, collector, pool };
-        let step = match &mut self.sparse {
-            Some(sparse) => sparse.step(cx, values, known),
-            None if !shape.triples.is_empty() => self.three_way.step(cx, values, known),
-            None => self.dense.step(cx, values, known),
+        let cx = &mut Context {
+            shape: &self.shape,
+            bound,
+            kernel: self.tuning.kernel,
+            census: &self.census,
+            collector: &mut self.collector,
+            threads: self.threads.as_ref(),
         };
-        let (Step::Known(len) | Step::Outgrown(len)) = step;
+        let advance = match &mut self.sparse {
+            Some(sparse) => sparse.step(cx, values, known),
+            None if self.shape.uniform => self.dense.step(cx, values, known),
+            None => self.general.step(cx, values, known),
+        };
+        let (Advance::Known(len) | Advance::Outgrown(len)) = advance;
         store.set_len(len);
-        match step {
-            Step::Known(_) => Ok(None),
-            Step::Outgrown(_) => {
-                Ok(Some(u32::try_from(bound).map_err(|_| gamecore::Stop::Memory)?))
-            }
-        }
+        Ok(matches!(advance, Advance::Outgrown(_)).then_some(bound))
+    }
+
+    fn thread_count(&self) -> usize {
+        self.threads.as_ref().map_or(1, Threads::count)
     }
 
     /// Chooses the method and the mask anew, if that is due.
-    fn review<T: Value>(&mut self, values: &[T], bound: usize) {
-        let Some(shape) = &self.shape else { return };
+    fn review<T: Value>(
+        &mut self,
+        values: &[T],
+        bound: usize,
+        claim: &mut Claim,
+    ) -> Result<(), Stop> {
+        let shape = &self.shape;
         let known = values.len();
         if self.tuning.sparse_space.is_none() {
             self.sparse.take_if(|sparse| sparse.account.is_overdrawn(known));
@@ -183,15 +207,15 @@ impl Engine {
         let stale =
             |sparse: &SparseSpace| sparse.bound != bound || sparse.rare_heaps() >= self.review_at.1;
         if shape.pairs.is_empty()
-            || !shape.triples.is_empty()
+            || !shape.uniform
             || known < self.review_at.0 && !self.sparse.as_ref().is_some_and(stale)
         {
-            return;
+            return Ok(());
         }
-        if self.threads > 1 && known >= THREADED_FROM {
+        if self.threads_wanted > 1 && known >= THREADED_FROM {
             // If no thread can be started, this one does all the work.
-            let threads = std::mem::replace(&mut self.threads, 1);
-            self.pool = ThreadPoolBuilder::new().num_threads(threads).build().ok();
+            let count = std::mem::replace(&mut self.threads_wanted, 1);
+            self.threads = Threads::start(count, self.tuning.kernel);
         }
         self.census.update(values, bound);
         let (mask, rare) = self.census.best(&shape.pairs);
@@ -200,18 +224,22 @@ impl Engine {
         // What a heap costs by each method, in the time of one split examined alone. How far off
         // the witnesses are cannot be foreseen: the sparse space may spend on them what it saves.
         let kernel = self.tuning.kernel;
-        let threads = self.pool.as_ref().map_or(1, ThreadPool::current_num_threads);
-        let dense = (known / 2 / kernel.pace(bound) + 2 * bound) / threads;
+        let dense = (known / 2 / kernel.pace(bound) + 2 * bound) / self.thread_count();
         let words = kernel.words_abreast(self.census.usual_bound());
         let rare_pass = words.map_or(rare, |words| rare * words / kernel.pace(1));
-        let saving = dense.saturating_sub(rare_pass + bound + bound * PROBE_CHOICE / known);
+        let probe_choice = bound.saturating_mul(PROBE_CHOICE) / known;
+        let saving = dense.saturating_sub(rare_pass + bound + probe_choice);
         if !self.tuning.sparse_space.unwrap_or(saving > 0) {
             self.sparse = None;
-            return;
+            return Ok(());
         }
         let kept = self.sparse.take().filter(|kept| (kept.mask, kept.bound) == (mask, bound));
+        if kept.is_none() {
+            claim.grow(rare.saturating_mul(size_of::<kernel::Part>()))?;
+        }
         let mut sparse = kept.unwrap_or_else(|| SparseSpace::new(shape, values, bound, mask));
         sparse.retune(words, Account::new(known, rare_pass, saving));
         self.sparse = Some(sparse);
+        Ok(())
     }
 }

@@ -11,6 +11,9 @@
 
 use std::ops::Range;
 
+use gamecore::cpu::Instructions;
+
+use super::kernel::{Kernel, with_kernel};
 use super::mask::{Census, Mask};
 use super::{Shape, set};
 use crate::store::Value;
@@ -21,7 +24,7 @@ pub(super) const LANES: usize = 64 * WORDS;
 /// The most heaps that are guessed before any is verified.
 pub(super) const MAX_BLOCK: usize = 1 << 15;
 /// The fewest heaps from which probes can be chosen.
-pub(super) const MIN_KNOWN: usize = 4 * LANES;
+pub const MIN_KNOWN: usize = 4 * LANES;
 /// The probes between two looks at whether any heap still lacks its witness.
 const GROUP: usize = 8;
 /// How many separate sets of probes, each enough for the heaps of the trial, a value gets.
@@ -48,7 +51,8 @@ impl Target {
     }
 }
 
-pub(super) struct Probes {
+pub struct Probes {
+    kernel: Kernel,
     /// One for each value.
     targets: Vec<Target>,
     /// How many heaps were known when the probes were chosen.
@@ -62,25 +66,36 @@ pub(super) struct Probes {
 }
 
 impl Probes {
+    /// The depth and the stride of probes that are chosen when so many heaps are known.
+    fn layout(known: usize, bound: usize) -> (usize, usize) {
+        let depth = (128 * bound).clamp(1 << 12, 1 << 16).min(known / 2);
+        // An odd number of cache lines, so that the rows do not compete for the same few.
+        (depth, (((depth + known.min(2 * MAX_BLOCK)) / LANES + 4) | 1) * LANES)
+    }
+
+    /// The size of the rows of such probes, which is most of their size.
+    pub fn row_bytes(known: usize, bound: usize) -> usize {
+        bound * Probes::layout(known, bound).1 / 8
+    }
+
     /// Probes for the heaps after `values`.
-    #[inline(always)]
     pub fn new<T: Value>(
         shape: &Shape,
         values: &[T],
         bound: usize,
         mask: Mask,
         census: &Census,
+        kernel: Kernel,
     ) -> Probes {
-        let (known, trial) = (values.len(), values.len() - LANES);
-        let depth = (128 * bound).clamp(1 << 12, 1 << 16).min(known / 2);
-        // An odd number of cache lines, so that the rows do not compete for the same few.
-        let stride = (((depth + known.min(2 * MAX_BLOCK)) / LANES + 4) | 1) * LANES;
+        let known = values.len();
+        let (depth, stride) = Probes::layout(known, bound);
         let rare = |value| [0, 1].map(|parity| !mask.is_common(parity, value));
         let targets =
             (0..bound).map(|value| Target { rare: rare(value), probes: Vec::new() }).collect();
+        let rows = Vec::new();
         let mut this =
-            Probes { targets, chosen_at: known, depth, rows: Vec::new(), stride, marked: 0..0 };
-        this.mark(values, trial);
+            Probes { kernel, targets, chosen_at: known, depth, rows, stride, marked: 0..0 };
+        this.mark(values, known - LANES);
 
         // How far back the moves leave their larger part, by the value of their smaller part.
         let mut reaches: Vec<Vec<usize>> = vec![Vec::new(); bound];
@@ -91,11 +106,24 @@ impl Probes {
         for (small, reach) in singles.chain(splits).filter(|probe| probe.1 <= depth).take(1 << 18) {
             reaches[small].push(reach);
         }
-        let mut fullest: Vec<usize> = (0..bound).filter(|&value| census.count(value) > 0).collect();
-        fullest.sort_by_key(|&value| -census.count(value));
+        this.choose(&reaches, census);
+        this
+    }
 
+    fn choose(&mut self, reaches: &[Vec<usize>], census: &Census) {
+        let values = 0..self.targets.len();
+        let mut fullest: Vec<usize> = values.filter(|&value| census.count(value) > 0).collect();
+        fullest.sort_by_key(|&value| -census.count(value));
+        with_kernel!(self.kernel, cpu => cpu.run(#[inline(always)] || self.cover(reaches, &fullest)));
+    }
+
+    /// Gives each value the probes that found its witnesses among the latest heaps.
+    #[inline(always)]
+    fn cover(&mut self, reaches: &[Vec<usize>], fullest: &[usize]) {
+        let Probes { chosen_at: known, depth, stride, .. } = *self;
+        let trial = known - LANES;
         let highest = fullest.iter().copied().max().unwrap_or(0);
-        for (value, target) in this.targets.iter_mut().enumerate().take(highest) {
+        for (value, target) in self.targets.iter_mut().enumerate().take(highest) {
             let mut covers = [(); COVERS].map(|()| ([target.needy(trial); WORDS], Vec::new()));
             let mut full = 0;
             let candidates = fullest.iter().flat_map(|&wanted| {
@@ -109,7 +137,7 @@ impl Probes {
                 if full == COVERS {
                     break;
                 }
-                let hits = stretch(&this.rows, probe);
+                let hits = stretch(&self.rows, probe);
                 for (lacking, cover) in &mut covers[full..] {
                     let left = without(*lacking, hits);
                     if std::mem::replace(lacking, left) != left {
@@ -122,7 +150,6 @@ impl Probes {
             probes.extend(probes.first().map(|&first| [first; GROUP - 1]).into_iter().flatten());
             target.probes = probes.as_chunks().0.to_vec();
         }
-        this
     }
 
     pub fn bytes(&self) -> usize {
@@ -155,10 +182,21 @@ impl Probes {
         self.marked.end = wrong;
     }
 
+    /// An invariant of the rows, which is too slow to assert.
+    pub fn has_one_mark_for_each_heap(&self) -> bool {
+        self.rows.iter().map(|word| word.count_ones() as usize).sum::<usize>() == self.marked.len()
+    }
+
     /// Of the marked heaps from `start` on, each with each rare value below its own that lacks a
     /// witness, in ascending order.
-    #[inline(always)]
     pub fn doubts(&self, start: usize) -> Vec<(usize, usize)> {
+        let mut doubts = with_kernel!(self.kernel, cpu => cpu.run(#[inline(always)] || self.unsorted_doubts(start)));
+        doubts.sort_unstable();
+        doubts
+    }
+
+    #[inline(always)]
+    fn unsorted_doubts(&self, start: usize) -> Vec<(usize, usize)> {
         let (rows, at) = (&self.rows[..], start - self.marked.start);
         let offset = at - self.depth;
         // Going down, this gathers the heaps whose values are above the present one.
@@ -181,7 +219,6 @@ impl Probes {
                 above[i] |= equal[i];
             }
         }
-        doubts.sort_unstable();
         doubts
     }
 }
@@ -202,58 +239,4 @@ fn without(mut lanes: Lanes, others: Lanes) -> Lanes {
         lanes[i] &= !others[i];
     }
     lanes
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Rules;
-
-    /// The values are arbitrary, and wrong guesses bring in some that no move may be seen to reach.
-    #[test]
-    fn a_value_that_is_not_in_doubt_is_an_option() {
-        let random = &mut fastrand::Rng::with_seed(1);
-        for (text, swapped) in [("0.64", None), ("take:1/2/min3/unequal,3/2/min3/unequal", Some(0))]
-        {
-            let rules: Rules = text.parse().unwrap();
-            let (shape, mask) =
-                (Shape::of(rules.takes().unwrap()).unwrap(), Mask { bits: 15, swapped });
-            let mut usual =
-                || if random.u16(..1500) == 0 { 4 } else { [1, 2, 8][random.usize(..3)] };
-            let mut values: Vec<u8> = (0..MIN_KNOWN).map(|_| usual()).collect();
-            values[5..9].copy_from_slice(&[4, 7, 11, 13]);
-            let mut census = Census::default();
-            census.update(&values, 16);
-            let mut probes = Probes::new(&shape, &values, 16, mask, &census);
-            let (mut witnessed, mut doubted) = (0, 0);
-            while values.len() < 3 * MIN_KNOWN + probes.room() {
-                let start = values.len();
-                values.extend((0..300).map(|_| usual()));
-                probes.mark(&values, start);
-                let doubts = probes.doubts(start);
-                for heap in (start..values.len()).step_by(7) {
-                    let value =
-                        |left: Vec<u64>| left.iter().fold(0, |sum, &h| sum ^ values[h as usize]);
-                    let options = rules
-                        .options(heap as u64)
-                        .unwrap()
-                        .fold(0, |set, left| set | 1 << value(left));
-                    for rare in (0..values[heap].into()).filter(|&rare| !mask.is_common(heap, rare))
-                    {
-                        let in_doubt = doubts.contains(&(heap, rare));
-                        assert!(in_doubt || options >> rare & 1 == 1, "{text}: {rare} at {heap}");
-                        *(if in_doubt { &mut doubted } else { &mut witnessed }) += 1;
-                    }
-                }
-                let known = values.len();
-                values.extend((0..200).map(|at| at % 16));
-                probes.mark(&values, known);
-                probes.unmark(&values, known);
-                values.truncate(known);
-                let marks: u32 = probes.rows.iter().map(|word| word.count_ones()).sum();
-                assert_eq!(marks as usize, probes.marked.len());
-            }
-            assert!(witnessed > 1000 && doubted > 10, "{witnessed} {doubted}");
-        }
-    }
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::kernel::{ABREAST, Kernel, Part};
+use super::kernel::{ABREAST, Part, Routines};
 use super::mask::Mask;
 use super::{Shape, set};
 use crate::rules::MAX_SPLIT_COUNT;
@@ -88,9 +88,10 @@ impl RarePass {
     /// A rare heap splits off successive larger parts from successive totals. Unless it is tiny, these
     /// are all known already, so vector shifts set a bit for each of several totals at once.
     #[inline(always)]
-    pub fn guess_abreast<T: Value, const W: usize>(
+    pub fn guess_abreast<R: Routines, T: Value, const W: usize>(
         &mut self,
-        (shape, kernel): (&Shape, Kernel),
+        cpu: R,
+        shape: &Shape,
         values: &mut [T],
         heaps: Range<usize>,
         bound: usize,
@@ -113,7 +114,7 @@ impl RarePass {
                     self.heaps.partition_point(|&(part, _)| part + shape.least <= first - fewest)
                 }
             };
-            let far = kernel.spread::<T, W>(values, first - fewest, &self.heaps[tiny..fitting]);
+            let far = cpu.spread::<T, W>(values, first - fewest, &self.heaps[tiny..fitting]);
             for (lane, heap) in (first..heaps.end).take(ABREAST).enumerate() {
                 let total = heap - fewest;
                 let mut options: [u64; W] = std::array::from_fn(|w| far[w][lane]);

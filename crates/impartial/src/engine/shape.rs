@@ -3,44 +3,53 @@
 use std::ops::Range;
 
 use super::set;
-use crate::Take;
 use crate::store::Value;
+use crate::{Rules, Take};
 
-pub(super) struct Shape {
+pub struct Shape {
     /// The heaps that can be taken whole, ascending.
     wholes: Vec<usize>,
     /// For each move that leaves one heap: what it takes, and the least heap that allows it.
     singles: Vec<(usize, usize)>,
     /// What the moves that leave two heaps take, ascending.
     pub pairs: Vec<usize>,
-    /// The same for three heaps.
-    pub triples: Vec<usize>,
-    /// The least part of any split.
+    /// The moves that leave two heaps or three, in the order of what they take.
+    pub splits: Vec<Take>,
+    /// Whether all of those leave two heaps on the same conditions, and so can share their work.
+    pub uniform: bool,
+    /// Those conditions: the least part, and whether the parts must differ.
     pub least: usize,
     pub unequal: bool,
 }
 
+/// The sizes of the smaller part in the splits of `total` in two.
+#[inline(always)]
+pub(super) fn smaller_parts(total: usize, least: usize, unequal: bool) -> Range<usize> {
+    least..(total + 2 - usize::from(unequal)) / 2
+}
+
 impl Shape {
-    /// `None` if the splitting moves differ in their conditions, and so cannot share their work.
-    pub fn of(takes: &[Take]) -> Option<Shape> {
-        let mut conditions = takes.iter().filter(|t| t.parts > 1).map(|t| (t.least, t.unequal));
-        let (least, unequal) = conditions.next().unwrap_or((1, false));
+    pub fn of(rules: &Rules) -> Shape {
+        let takes = rules.takes().unwrap_or_default();
+        let splits: Vec<Take> = takes.iter().copied().filter(|take| take.parts > 1).collect();
+        let (least, unequal) = splits.first().map_or((1, false), |take| (take.least, take.unequal));
         let leaving = |parts| takes.iter().filter(move |take| take.parts == parts);
         let counts = |parts| leaving(parts).map(|take| take.count as usize).collect();
-        conditions.all(|other| other == (least, unequal)).then(|| Shape {
+        Shape {
             wholes: counts(0),
             singles: leaving(1).map(|t| (t.count as usize, (t.count + t.least) as usize)).collect(),
             pairs: counts(2),
-            triples: counts(3),
+            uniform: splits.iter().all(|t| (t.parts, t.least, t.unequal) == (2, least, unequal)),
+            splits,
             least: least as usize,
             unequal,
-        })
+        }
     }
 
-    /// The sizes of the smaller part in the splits of `total` in two.
+    /// [`smaller_parts`] on the conditions that the splits share.
     #[inline(always)]
     pub fn smaller(&self, total: usize) -> Range<usize> {
-        self.least..(total + 2 - usize::from(self.unequal)) / 2
+        smaller_parts(total, self.least, self.unequal)
     }
 
     /// Adds the values of the moves that do not split the heap.

@@ -17,19 +17,31 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
-use super::kernel::{ABREAST, Collector};
+use super::kernel::{ABREAST, Collector, Routines, with_kernel};
 use super::mask::Mask;
 use super::probes::{LANES, MAX_BLOCK, MIN_KNOWN, Probes};
 use super::rare_pass::RarePass;
-use super::{Context, Shape, Step, set};
+use super::threads::Correction;
+use super::{Advance, Context, Shape, set};
 use crate::store::Value;
 
 /// Above this, looking for each witness apart costs more than collecting them all at once.
 const PROBED_BOUND: usize = 1024;
 /// The same holds for a block of fewer heaps than this.
 const PROBED_BLOCK: usize = 96;
+/// Threads share out the verifying once its chunks times the bound come to this. Less is over
+/// before they have woken.
+const SHARED_FROM: usize = 2048;
+
+/// The widest sets with which heaps are guessed abreast. Values of one byte need no more than four
+/// words, and a game whose values take four bytes has no use for narrow sets.
+const fn most_words<R: Routines, T>() -> usize {
+    match size_of::<T>() {
+        1 if R::MOST_WORDS > 4 => 4,
+        1 | 2 => R::MOST_WORDS,
+        _ => 0,
+    }
+}
 
 type Seen = smallvec::SmallVec<[u64; 32]>;
 
@@ -105,25 +117,35 @@ impl SparseSpace {
         ((1 << 24) / (self.rare.count() + 1)).clamp(1, MAX_BLOCK)
     }
 
-    pub fn step<T: Value>(&mut self, cx: &mut Context, values: &mut [T], known: usize) -> Step {
+    /// What a step towards `end` heaps may add to [`bytes`](Self::bytes).
+    pub fn bytes_to_come(&self, known: usize, end: usize) -> usize {
+        match self.probes.is_none() && self.reach(known, end).1 {
+            true => Probes::row_bytes(known, self.bound),
+            false => 0,
+        }
+    }
+
+    /// How many heaps may be guessed, and whether that is enough to verify them with probes.
+    fn reach(&self, known: usize, end: usize) -> (usize, bool) {
         // A wrong guess wastes those after it, so the longer since a rare heap, the further ahead.
-        let ahead = ((known - self.rare.last()) / 4).min(values.len() - known);
+        let ahead = ((known - self.rare.last()) / 4).min(end - known);
         let least = if self.probes.is_some() { PROBED_BLOCK } else { PROBED_BLOCK.max(self.bound) };
-        let probed = ahead >= least && self.bound <= PROBED_BOUND && known >= MIN_KNOWN;
+        (ahead, ahead >= least && self.bound <= PROBED_BOUND && known >= MIN_KNOWN)
+    }
+
+    pub fn step<T: Value>(&mut self, cx: &mut Context, values: &mut [T], known: usize) -> Advance {
+        let (ahead, probed) = self.reach(known, values.len());
         let ahead = if probed {
-            let build = || {
-                cx.kernel.run(
-                    #[inline(always)]
-                    || Probes::new(cx.shape, &values[..known], self.bound, self.mask, cx.census),
-                )
-            };
+            let old = &values[..known];
+            let build = || Probes::new(cx.shape, old, self.bound, self.mask, cx.census, cx.kernel);
             let ahead = ahead.min(self.probes.get_or_insert_with(build).room());
             if ahead > LANES { ahead - ahead % LANES } else { ahead }
         } else {
             self.usual_words.map_or(ahead.clamp(1, 64), |_| ABREAST).min(values.len() - known)
         };
 
-        let end = self.guess(cx, values, known..known + ahead);
+        let heaps = known..known + ahead;
+        let end = with_kernel!(cx.kernel, cpu => self.guess(cpu, cx.shape, values, heaps));
         if let Some(probes) = self.probes.as_mut().filter(|_| probed) {
             probes.mark(&values[..end], known);
         }
@@ -139,50 +161,53 @@ impl SparseSpace {
         };
         let (heap, value) = match wrong {
             Some(wrong) => wrong,
-            None if end == known + ahead => return Step::Known(end),
+            None if end == known + ahead => return Advance::Known(end),
             None => unaided(cx, end, self.bound),
         };
         if let Some(probes) = self.probes.as_mut().filter(|_| probed) {
             probes.unmark(values, heap);
         }
-        self.account.spend((end - heap) * self.account.guess_cost);
+        self.account.spend((end - heap).saturating_mul(self.account.guess_cost));
         if value == self.bound {
-            return Step::Outgrown(heap);
+            return Advance::Outgrown(heap);
         }
         values[heap] = T::of(value);
         self.rare.push(heap, value);
-        Step::Known(heap + 1)
+        Advance::Known(heap + 1)
     }
 
     /// Fills in guesses, and says where it stopped: at a heap with no guess below the bound.
-    fn guess<T: Value>(&mut self, cx: &Context, values: &mut [T], heaps: Range<usize>) -> usize {
-        let (shape, bound, rare) = (cx.shape, self.bound, &mut self.rare);
+    fn guess<R: Routines, T: Value>(
+        &mut self,
+        cpu: R,
+        shape: &Shape,
+        values: &mut [T],
+        heaps: Range<usize>,
+    ) -> usize {
+        let bound = self.bound;
+        let rare = &mut self.rare;
         macro_rules! abreast {
-            ($words:literal) => {
-                cx.kernel.run(
-                    #[inline(always)]
-                    || rare.guess_abreast::<T, $words>((shape, cx.kernel), values, heaps, bound),
-                )
+            ($($usual:pat => $words:literal),*) => {
+                match self.usual_words {
+                    // The test is constant, so what can never run is not compiled.
+                    $(Some($usual) if const { $words <= most_words::<R, T>() } => {
+                        return cpu.run(
+                            #[inline(always)]
+                            || rare.guess_abreast::<R, T, $words>(cpu, shape, values, heaps, bound),
+                        );
+                    })*
+                    _ => {}
+                }
             };
         }
-        match self.usual_words {
-            Some(1) => abreast!(1),
-            Some(2) => abreast!(2),
-            Some(3) => abreast!(3),
-            Some(4) => abreast!(4),
-            Some(5) => abreast!(5),
-            Some(6) => abreast!(6),
-            Some(7 | 8) => abreast!(8),
-            _ => {
-                for heap in heaps.clone() {
-                    match rare.guess(shape, values, heap) {
-                        guess if guess < bound => values[heap] = T::of(guess),
-                        _ => return heap,
-                    }
-                }
-                heaps.end
+        abreast!(1 => 1, 2 => 2, 3 => 3, 4 => 4, 5 => 5, 6 => 6, 7 | 8 => 8);
+        for heap in heaps.clone() {
+            match rare.guess(shape, values, heap) {
+                guess if guess < bound => values[heap] = T::of(guess),
+                _ => return heap,
             }
         }
+        heaps.end
     }
 
     /// The first guess from `known` on that is wrong, and that heap's value.
@@ -191,13 +216,11 @@ impl SparseSpace {
         cx: &mut Context,
         values: &[T],
         known: usize,
-    ) -> Option<(usize, usize)> {
-        let (shape, kernel, probes) = (cx.shape, cx.kernel, self.probes.as_ref()?);
+    ) -> Option<Correction> {
+        let shape = cx.shape;
+        let probes = self.probes.as_ref()?;
         let verify = |collector: &mut Collector, chunk: usize| {
-            let doubts = kernel.run(
-                #[inline(always)]
-                || probes.doubts(known + chunk * LANES),
-            );
+            let doubts = probes.doubts(known + chunk * LANES);
             doubts.chunk_by(|a, b| a.0 == b.0).find_map(|doubts| {
                 let (heap, mut seen) = (doubts[0].0, Seen::from_elem(!0, set::words(self.bound)));
                 doubts.iter().for_each(|&(_, value)| seen[value / 64] &= !(1 << (value % 64)));
@@ -207,11 +230,8 @@ impl SparseSpace {
             })
         };
         let mut chunks = 0..(values.len() - known).div_ceil(LANES);
-        match cx.pool.filter(|_| chunks.len() * self.bound >= 2048) {
-            Some(pool) => pool.install(|| {
-                let verdicts = chunks.into_par_iter().map_init(|| Collector::new(kernel), verify);
-                verdicts.find_map_first(|wrong| wrong)
-            }),
+        match cx.threads.filter(|_| chunks.len() * self.bound >= SHARED_FROM) {
+            Some(threads) => threads.first_correction(chunks, &verify),
             None => chunks.find_map(|chunk| verify(cx.collector, chunk)),
         }
     }

@@ -1,4 +1,4 @@
-//! The stored formats: text with a versioned heading, some named fields, and a list of values.
+//! The stored formats: text with a versioned header, some named fields, and a list of values.
 
 pub(crate) mod checkpoint;
 mod proof;

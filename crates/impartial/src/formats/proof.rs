@@ -1,18 +1,18 @@
 //! Proofs: the evidence for a period.
 
 use std::fmt;
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use gamecore::Budget;
+use gamecore::{Budget, Format};
 
 use super::reader::Reader;
 use super::{ReadError, write_values};
 use crate::store::Store;
 use crate::{MAX_HEAP, Period, Rules};
 
-const FORMAT: &str = "heapproof";
+const FORMAT: Format = Format::new("heapproof", 1);
 
 /// A claimed period, with the values up to the end of its first lap. It prints as a file.
 ///
@@ -43,8 +43,12 @@ impl Proof {
     ///
     /// # Errors
     /// The text is not a proof, or does not fit the budget.
-    pub fn read(source: impl BufRead, budget: &Budget) -> Result<Proof, ReadError> {
-        let (mut reader, rules) = Reader::open(source, FORMAT, budget)?;
+    pub fn read(mut source: impl BufRead, budget: &Budget) -> Result<Proof, ReadError> {
+        Proof::read_from(&mut source, budget)
+    }
+
+    fn read_from(source: &mut dyn Read, budget: &Budget) -> Result<Proof, ReadError> {
+        let (mut reader, rules) = Reader::open(source, FORMAT, &budget.start())?;
         let period = Period {
             preperiod: reader.field("preperiod", 0, MAX_HEAP)?,
             period: reader.field("period", 1, MAX_HEAP)?,
@@ -52,7 +56,7 @@ impl Proof {
         };
         let bits = reader.field("mask", 0, u32::MAX.into())? as u32;
         let mask = (bits, reader.field("alternating", 0, 1)? == 1);
-        let values = Arc::new(reader.values(period.preperiod + period.period)?);
+        let values = Arc::new(reader.values(period.preperiod + period.period, &mut drop)?);
         reader.end().map(|()| Proof { rules, period, mask, values })
     }
 
@@ -79,7 +83,7 @@ impl FromStr for Proof {
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Period { preperiod, period, saltus } = self.period;
-        writeln!(f, "{FORMAT} 1\ngame {}", self.rules)?;
+        writeln!(f, "{FORMAT}\ngame {}", self.rules)?;
         writeln!(f, "preperiod {preperiod}\nperiod {period}\nsaltus {saltus}")?;
         writeln!(f, "mask {}\nalternating {}", self.mask.0, u8::from(self.mask.1))?;
         write_values(f, self.values.iter().take((preperiod + period) as usize))

@@ -1,42 +1,56 @@
 //! Reading a stored file word by word, in bounded memory.
 
-use std::io::{BufRead, ErrorKind};
+use std::io::{BufRead, ErrorKind, Read};
 
-use gamecore::Budget;
+use gamecore::{Claim, Format, HeaderError, Meter, Steps, text};
 
 use super::ReadError;
 use crate::Rules;
+use crate::budget::STEPS_PER_NODE;
+use crate::prose::excerpt;
 use crate::store::Store;
-use crate::work::Work;
 
 /// Enough for the longest list of moves.
 const MAX_WORD: usize = 1 << 18;
+/// Memory for values is claimed in pieces of this size, and not for each.
+const CLAIM_PIECE: usize = 1 << 12;
 
-pub(super) struct Reader<R> {
-    source: R,
-    work: Work,
+pub(super) struct Reader<'a> {
+    source: Box<dyn BufRead + 'a>,
+    polls: Steps,
+    /// Pays for the values.
+    claim: Claim,
     /// The last word read, which is empty at the end of the file, and its line.
     word: Vec<u8>,
     line: u64,
 }
 
-impl<R: BufRead> Reader<R> {
-    /// Reads the heading, and the game that follows it.
-    pub fn open(source: R, format: &str, budget: &Budget) -> Result<(Self, Rules), ReadError> {
-        let mut reader = Reader { source, work: Work::new(budget), word: Vec::new(), line: 1 };
-        reader.advance()?;
-        if reader.word.starts_with(b"\xff\xfe") || reader.word.starts_with(b"\xfe\xff") {
-            let (expected, found) = ("UTF-8".to_owned(), "UTF-16".to_owned());
-            return Err(ReadError::Syntax { line: 1, expected, found });
+impl<'a> Reader<'a> {
+    /// Reads the header, and the game that follows it.
+    pub fn open(
+        source: &'a mut dyn Read,
+        format: Format,
+        meter: &Meter,
+    ) -> Result<(Self, Rules), ReadError> {
+        let mut reader = Reader {
+            source: Box::new(text::stream(source)),
+            polls: meter.polling(STEPS_PER_NODE),
+            claim: meter.claim(0)?,
+            word: Vec::new(),
+            line: 1,
+        };
+        let name = text::decode(reader.advance()?);
+        let line = reader.line;
+        let header = format!("{name} {}", text::decode(reader.advance()?));
+        match format.version_of(&header) {
+            Ok(_) => reader.keyword("game")?,
+            Err(HeaderError::Version { version, .. }) => return Err(ReadError::Version(version)),
+            Err(_) => {
+                let expected = format!("the header \"{format}\"");
+                return Err(ReadError::Syntax { line, expected, found: quoted(header.trim()) });
+            }
         }
-        if reader.word.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&reader.word) != format.as_bytes() {
-            return Err(reader.unexpected(&format!("the heading {format:?}")));
-        }
-        match reader.number("a version", 0, u64::MAX)? {
-            1 => reader.keyword("game")?,
-            other => return Err(ReadError::Version(other)),
-        }
-        let rules = String::from_utf8_lossy(reader.advance()?).parse();
+        let rules = text::decode(reader.advance()?).parse();
         let line = reader.line;
         Ok((reader, rules.map_err(|cause| ReadError::Rules { line, cause })?))
     }
@@ -47,13 +61,15 @@ impl<R: BufRead> Reader<R> {
         self.number(&format!("the {name}"), least, most)
     }
 
-    pub fn values(&mut self, count: u64) -> Result<Store, ReadError> {
+    /// The list of values. Each is also shown to `watch`.
+    pub fn values(&mut self, count: u64, watch: &mut dyn FnMut(u32)) -> Result<Store, ReadError> {
         self.keyword("values")?;
         let mut store = Store::default();
         for _ in 0..count {
             let value = self.number("a value", 0, u32::MAX.into())? as u32;
-            self.work.hold(store.bytes_with(value))?;
+            self.claim.resize(store.bytes_with(value).next_multiple_of(CLAIM_PIECE))?;
             store.push(value)?;
+            watch(value);
         }
         Ok(store)
     }
@@ -67,7 +83,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn keyword(&mut self, name: &str) -> Result<(), ReadError> {
-        if self.advance()? == name.as_bytes() {
+        if self.advance()?.eq_ignore_ascii_case(name.as_bytes()) {
             return Ok(());
         }
         Err(self.unexpected(&format!("{name:?}")))
@@ -80,10 +96,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn unexpected(&self, expected: &str) -> ReadError {
-        let found = match &self.word[..self.word.len().min(40)] {
-            [] => "the end of the file".to_owned(),
-            word => format!("{:?}", String::from_utf8_lossy(word)),
-        };
+        let found = quoted(&text::decode(&self.word));
         ReadError::Syntax { line: self.line, expected: expected.to_owned(), found }
     }
 
@@ -94,7 +107,8 @@ impl<R: BufRead> Reader<R> {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 buffer => buffer?,
             };
-            let (mut used, mut ended) = (0, buffer.is_empty());
+            let mut used = 0;
+            let mut ended = buffer.is_empty();
             for &byte in buffer {
                 if !byte.is_ascii_whitespace() {
                     self.word.push(byte);
@@ -104,16 +118,23 @@ impl<R: BufRead> Reader<R> {
                     ended = true;
                     break;
                 }
-                if self.word.len() > MAX_WORD {
-                    return Err(self.unexpected("a shorter word"));
-                }
                 used += 1;
             }
+            if self.word.len() > MAX_WORD {
+                return Err(self.unexpected("a shorter word"));
+            }
             self.source.consume(used);
-            self.work.spend(used)?;
+            self.polls.take(used)?;
             if ended {
                 return Ok(&self.word);
             }
         }
+    }
+}
+
+fn quoted(found: &str) -> String {
+    match found {
+        "" => "the end of the file".to_owned(),
+        found => format!("{:?}", excerpt(found)),
     }
 }

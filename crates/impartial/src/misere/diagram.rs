@@ -9,12 +9,13 @@
 //! copy that lose with j − 1. Misère play is B = {the empty sum}. Adding a fixed sum shifts the losing
 //! set, and the distinct shifts are by definition the elements of the quotient.
 
-use gamecore::Stop;
+use gamecore::{Claim, Steps, Stop};
 use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 
 use super::monoid::{Element, Monoid};
 use super::trees::Trees;
-use crate::work::Work;
+use crate::budget::{ALLOCATION_BYTES, reserve, reserve_entry};
 
 /// The recursion is as deep as there are trees.
 const MAX_TREES: usize = 1000;
@@ -59,20 +60,26 @@ struct Diagram<'a> {
     answers: HashMap<Question, Set>,
     /// For each number of trees, the empty set.
     empty: Vec<Set>,
-    spilled: usize,
-    work: &'a mut Work,
+    steps: &'a mut Steps,
+    claim: Claim,
 }
 
 /// The quotient of the sums of these trees, and the element of each tree.
-pub(super) fn quotient(trees: &Trees, work: &mut Work) -> Result<(Monoid, Vec<Element>), Stop> {
+pub(super) fn quotient(trees: &Trees, steps: &mut Steps) -> Result<(Monoid, Vec<Element>), Stop> {
     let count = trees.options.len();
     if count > MAX_TREES {
-        return Err(Stop::Memory);
+        return Err(Stop::Overflow);
     }
     let leaf = |set| List { terms: [set].into_iter().collect(), cycle: 0 };
-    let (lists, numbers, answers) = (vec![leaf(NONE), leaf(ALL)], HashMap::new(), HashMap::new());
-    let mut diagram =
-        Diagram { trees, lists, numbers, answers, empty: vec![NONE], spilled: 0, work };
+    let mut diagram = Diagram {
+        trees,
+        lists: vec![leaf(NONE), leaf(ALL)],
+        numbers: HashMap::new(),
+        answers: HashMap::new(),
+        empty: vec![NONE],
+        claim: steps.meter().claim(0)?,
+        steps,
+    };
     let mut only_empty_sum = ALL;
     for level in 0..count {
         let empty = diagram.empty[level];
@@ -83,23 +90,26 @@ pub(super) fn quotient(trees: &Trees, work: &mut Work) -> Result<(Monoid, Vec<El
 
     let mut shifts = vec![diagram.losing(count, only_empty_sum)?];
     let mut elements: HashMap<Set, Element> = HashMap::from([(shifts[0], 0)]);
+    let mut tables = diagram.steps.meter().claim(0)?;
     let mut actions: Vec<Vec<Element>> = Vec::new();
     while let Some(&set) = shifts.get(actions.len()) {
         let mut row = Vec::new();
         for tree in 0..count as u32 {
             let shifted = diagram.shift(count, set, tree)?;
-            let next = Element::try_from(shifts.len()).map_err(|_| Stop::Memory)?;
+            let next = Element::try_from(shifts.len()).map_err(|_| Stop::Overflow)?;
             row.push(*elements.entry(shifted).or_insert_with(|| {
                 shifts.push(shifted);
                 next
             }));
         }
         actions.push(row);
-        diagram.hold(2 * shifts.len() * (shifts.len() + count))?;
+        let entries = shifts.len().saturating_mul(shifts.len() + count);
+        tables.resize(entries.saturating_mul(size_of::<Element>()))?;
     }
     let has_empty_sum =
         |&set: &Set| (0..count).fold(set, |set, _| diagram.lists[set as usize].term(0)) == ALL;
-    let monoid = Monoid::from_actions(&actions, shifts.iter().map(has_empty_sum).collect());
+    let losing = shifts.iter().map(has_empty_sum).collect();
+    let monoid = Monoid::from_actions(&actions, losing, diagram.steps)?;
     Ok((monoid, actions.swap_remove(0)))
 }
 
@@ -180,13 +190,14 @@ impl Diagram<'_> {
         question: Question,
         compute: impl FnOnce(&mut Self) -> Result<Set, Stop>,
     ) -> Result<Set, Stop> {
-        self.work.spend(4)?;
+        self.steps.take(4)?;
         if let Some(&set) = self.answers.get(&question) {
             return Ok(set);
         }
         let set = compute(self)?;
+        reserve_entry(&mut self.answers, &mut self.claim)?;
         self.answers.insert(question, set);
-        self.hold(0).map(|()| set)
+        Ok(set)
     }
 
     /// The number of the set with this list.
@@ -204,19 +215,19 @@ impl Diagram<'_> {
             cycle -= 1;
         }
         terms.shrink_to_fit();
-        let next = Set::try_from(self.lists.len()).map_err(|_| Stop::Memory)?;
-        Ok(*self.numbers.entry(List { terms, cycle }).or_insert_with_key(|list| {
-            self.spilled += if list.terms.spilled() { 32 + 12 * list.terms.len() } else { 0 };
-            self.lists.push(list.clone());
-            next
-        }))
-    }
-
-    fn hold(&mut self, more: usize) -> Result<(), Stop> {
-        // A table that doubles holds its old and its new self, with slack.
-        let tables = self.numbers.capacity() * size_of::<(List, Set)>()
-            + self.answers.capacity() * size_of::<(Question, Set)>();
-        let lists = self.lists.capacity() * size_of::<List>() + self.spilled;
-        self.work.hold(self.trees.bytes + 4 * tables + lists + more)
+        let next = Set::try_from(self.lists.len()).map_err(|_| Stop::Overflow)?;
+        reserve_entry(&mut self.numbers, &mut self.claim)?;
+        let entry = match self.numbers.entry(List { terms, cycle }) {
+            Entry::Occupied(known) => return Ok(*known.get()),
+            Entry::Vacant(entry) => entry,
+        };
+        let list = entry.key();
+        if list.terms.spilled() {
+            // The copy has room for up to twice its terms.
+            self.claim.grow(3 * size_of_val(&list.terms[..]) + 2 * ALLOCATION_BYTES)?;
+        }
+        reserve(&mut self.lists, 1, &mut self.claim)?;
+        self.lists.push(list.clone());
+        Ok(*entry.insert(next))
     }
 }

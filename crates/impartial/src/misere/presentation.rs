@@ -17,7 +17,7 @@ const LISTED: u64 = 1000;
 /// Generators, by number, in ascending order.
 type Word = Vec<usize>;
 
-pub(super) struct Words<'a> {
+pub(crate) struct Words<'a> {
     monoid: &'a Monoid,
     /// The least heap of each generator, and its element.
     generators: Vec<(u64, Element)>,
@@ -77,6 +77,11 @@ impl<'a> Words<'a> {
         self.named.iter().filter(|named| self.monoid.loses(named.0)).map(|n| spell(&n.1)).collect()
     }
 
+    /// The relations as text, such as `a^2=1`.
+    pub fn equations(&self) -> Vec<String> {
+        self.relations().iter().map(|(left, right)| format!("{left}={right}")).collect()
+    }
+
     pub fn relations(&self) -> Vec<(String, String)> {
         let (names, mut relations) = (self.names(), Vec::new());
         let is_name: HashSet<&[usize]> = self.named.iter().map(|named| &named.1[..]).collect();
@@ -118,7 +123,7 @@ impl fmt::Display for Quotient {
         };
         let generators = words.generators().into_iter();
         line("generators", generators.map(|(name, heap)| format!("{name}:{heap}")).collect())?;
-        line("relations", words.relations().iter().map(|(a, b)| format!("{a}={b}")).collect())?;
+        line("relations", words.equations())?;
         line("losing", words.losing())?;
         let end = self.period().map_or(self.computed() + 1, |p| p.preperiod.max(1) + p.period);
         let names = words.names();

@@ -5,15 +5,16 @@
 //! of [`crate::period`] with elements for values: past its bound a heap has the same element and the
 //! same options as the heap one period before it, so the verifier would learn nothing from it.
 
-use gamecore::Budget;
+use std::ops::RangeInclusive;
+
+use gamecore::{Budget, Steps, Stop};
 
 use super::monoid::{Element, Monoid};
 use super::trees::Trees;
 use super::verifier::{Escapes, Verifier};
 use super::{diagram, presentation};
 use crate::error::within_limit;
-use crate::work::Work;
-use crate::{Error, Period, Rules, period};
+use crate::{Error, Period, Rules, budget, period};
 
 /// The misère quotient of a game's heaps up to some size, or of all of them.
 ///
@@ -54,7 +55,7 @@ impl Quotient {
     /// The budget ran out, as it will if the quotient is infinite; the heap is over the limit; or a
     /// custom rule does not shrink a heap.
     pub fn extend_to(&mut self, heap: u64, budget: &Budget) -> Result<(), Error> {
-        self.reach(within_limit(heap)?, &mut Work::new(budget))
+        self.reach(within_limit(heap)?, &mut budget::start(budget))
     }
 
     /// Takes in heaps until their elements are proved periodic. It is then the whole game's quotient.
@@ -63,7 +64,7 @@ impl Quotient {
     /// The budget ran out, as it will if the quotient is infinite; or the game is Nim or custom.
     pub fn complete(&mut self, budget: &Budget) -> Result<Period, Error> {
         if self.rules.takes().is_some() {
-            self.reach(u64::MAX, &mut Work::new(budget))?;
+            self.reach(u64::MAX, &mut budget::start(budget))?;
         }
         self.period.ok_or_else(|| self.rules.unsupported("periodicity theorem for its quotient"))
     }
@@ -127,7 +128,12 @@ impl Quotient {
         self.monoid.loses(x)
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    #[cfg(feature = "serde")]
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
         2 * (self.order().pow(2) + self.heaps.capacity()) + self.verifier.bytes()
     }
 
@@ -135,19 +141,18 @@ impl Quotient {
         self.period.is_some() || heaps.iter().all(|&heap| heap <= self.computed())
     }
 
-    pub(super) fn reach(&mut self, heap: u64, work: &mut Work) -> Result<(), Error> {
+    pub(super) fn reach(&mut self, heap: u64, steps: &mut Steps) -> Result<(), Error> {
         let mut searched = 0;
+        let mut claim = steps.meter().claim(0)?;
         while !self.covers(&[heap]) {
-            work.hold(self.bytes())?;
-            if !self.take_in_next(self.monoid.elements(), work)? {
-                work.kept += self.bytes();
-                let enlarged = self.enlarged(work);
-                work.kept -= self.bytes();
-                *self = enlarged?;
+            claim.resize(self.bytes())?;
+            budget::reserve(&mut self.heaps, 1, &mut claim)?;
+            if !self.take_in_next(0..=(self.order() - 1) as Element, steps)? {
+                *self = self.enlarged(steps)?;
             }
             let len = self.heaps.len();
             if let Some(takes) = self.rules.takes().filter(|_| len > searched + searched / 32) {
-                self.period = period::proved(takes, len, |at| self.heaps[at].into(), work)?;
+                self.period = period::proved(takes, len, |at| self.heaps[at].into(), steps)?;
                 searched = len;
             }
         }
@@ -157,24 +162,24 @@ impl Quotient {
     /// Gives the next heap the first of these elements that the verifier accepts, if any.
     fn take_in_next(
         &mut self,
-        mut candidates: impl Iterator<Item = Element>,
-        work: &mut Work,
+        candidates: RangeInclusive<Element>,
+        steps: &mut Steps,
     ) -> Result<bool, Error> {
         let mut is_option = vec![false; self.order()];
         for parts in self.rules.checked_options(self.heaps.len() as u64)? {
-            work.spend(2)?;
+            steps.take(2)?;
             is_option[usize::from(self.product(parts))] = true;
         }
         let options: Vec<Element> =
             self.monoid.elements().filter(|&x| is_option[x as usize]).collect();
-        work.spend(self.order() * (options.len() + 1))?;
+        steps.take(self.order() * (options.len() + 1))?;
         if options.is_empty() {
             self.heaps.push(0);
-            return Ok(candidates.any(|element| element == 0));
+            return Ok(candidates.contains(&0));
         }
         let escapes = Escapes::of(&self.monoid, &options);
         for element in candidates {
-            if self.verifier.admit(&self.monoid, element, &escapes, work)? {
+            if self.verifier.admit(&self.monoid, element, &escapes, steps)? {
                 self.heaps.push(element);
                 return Ok(true);
             }
@@ -182,16 +187,19 @@ impl Quotient {
         Ok(false)
     }
 
-    fn enlarged(&self, work: &mut Work) -> Result<Quotient, Error> {
-        let mut trees = Trees::default();
-        let heaps = trees.add(&self.rules, self.computed() + 1, work)?;
-        let (monoid, elements) = diagram::quotient(&trees, work)?;
+    fn enlarged(&self, steps: &mut Steps) -> Result<Quotient, Error> {
+        let mut trees = Trees::new(steps.meter())?;
+        let heaps = trees.add(&self.rules, self.computed() + 1, steps)?;
+        let (monoid, elements) = diagram::quotient(&trees, steps)?;
         let verifier = Verifier::new(&monoid);
         let mut enlarged = Quotient { monoid, verifier, ..Quotient::new(&self.rules) };
+        let mut claim = steps.meter().claim(0)?;
         for tree in &heaps.0[1..] {
+            claim.resize(enlarged.bytes())?;
             let element = tree.map_or(0, |tree| elements[tree as usize]);
-            let verified = enlarged.take_in_next([element].into_iter(), work)?;
-            assert!(verified, "the verifier refuses the quotient of {}", self.rules);
+            if !enlarged.take_in_next(element..=element, steps)? {
+                return Err(Stop::Fault.into());
+            }
         }
         Ok(enlarged)
     }

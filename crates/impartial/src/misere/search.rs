@@ -1,21 +1,24 @@
 //! Misère outcomes by exhaustive search over sums of trees.
 
-use gamecore::{Game, Stop};
+use gamecore::{Claim, Game, Steps, Stop};
 use hashbrown::HashMap;
 
 use super::trees::{Sum, Trees};
+use crate::budget::{ALLOCATION_BYTES, reserve, reserve_entry};
 use crate::solve::Grounds;
-use crate::work::Work;
 use crate::{Error, Position};
 
-pub(super) fn solve(position: &Position, work: &mut Work) -> Result<Grounds, Error> {
-    let (mut trees, mut games) = (Trees::default(), Vec::new());
+pub(super) fn solve(position: &Position, steps: &mut Steps) -> Result<Grounds, Error> {
+    let mut trees = Trees::new(steps.meter())?;
+    let mut games = Vec::new();
     for heaps in position.games() {
         let largest = &heaps[heaps.len() - 1];
-        games.push((largest.rules(), trees.add(largest.rules(), largest.size(), work)?));
+        games.push((largest.rules(), trees.add(largest.rules(), largest.size(), steps)?));
     }
-    let mut search = Search { trees: &trees, mover_wins: HashMap::new(), spilled: 0 };
-    let (mut moves, mut over) = (Vec::new(), true);
+    let claim = steps.meter().claim(0)?;
+    let mut search = Search { trees: &trees, mover_wins: HashMap::new(), path: Vec::new(), claim };
+    let mut moves = Vec::new();
+    let mut over = true;
     for mv in position.moves() {
         over = false;
         let after = position.after(&mv);
@@ -24,8 +27,10 @@ pub(super) fn solve(position: &Position, work: &mut Work) -> Result<Grounds, Err
         };
         let mut sum: Sum = after.heaps().iter().filter_map(tree).collect();
         sum.sort_unstable();
-        work.spend(sum.len())?;
-        if !search.mover_wins(sum, work)? {
+        steps.take(after.heaps().len() * games.len())?;
+        if !search.mover_wins(sum, steps)? {
+            search.claim.grow(size_of_val(mv.left()) + ALLOCATION_BYTES)?;
+            reserve(&mut moves, 1, &mut search.claim)?;
             moves.push(mv);
         }
     }
@@ -36,21 +41,21 @@ pub(super) fn solve(position: &Position, work: &mut Work) -> Result<Grounds, Err
 struct Search<'a> {
     trees: &'a Trees,
     mover_wins: HashMap<Sum, bool>,
-    /// The bytes of the sums that are too long to be kept inline.
-    spilled: usize,
+    path: Vec<Frame>,
+    claim: Claim,
 }
 
 /// A position on the current path, the tree that is being moved in, and its option.
 struct Frame(Sum, usize, usize);
 
 impl Search<'_> {
-    fn mover_wins(&mut self, root: Sum, work: &mut Work) -> Result<bool, Stop> {
-        let mut path = Vec::new();
+    fn mover_wins(&mut self, root: Sum, steps: &mut Steps) -> Result<bool, Stop> {
+        let path = &mut self.path;
         if !self.mover_wins.contains_key(&root) {
             path.push(Frame(root.clone(), 0, 0));
         }
         while let Some(Frame(sum, slot, option)) = path.last_mut() {
-            work.spend(4 + sum.len())?;
+            steps.take(4 + sum.len())?;
             let verdict = match sum.get(*slot) {
                 None => sum.is_empty(),
                 Some(&tree) => {
@@ -69,18 +74,17 @@ impl Search<'_> {
                             continue;
                         }
                         None => {
-                            self.spilled +=
-                                if next.spilled() { 16 + 4 * next.capacity() } else { 0 };
-                            // A table that doubles holds its old and its new self, with slack.
-                            let table = self.mover_wins.capacity() * 4 * size_of::<(Sum, bool)>();
-                            let stack = path.len() * 2 * size_of::<Frame>();
-                            work.hold(self.trees.bytes + self.spilled + table + stack)?;
+                            if next.spilled() {
+                                self.claim.grow(4 * next.capacity() + ALLOCATION_BYTES)?;
+                            }
+                            reserve(path, 1, &mut self.claim)?;
                             path.push(Frame(next, 0, 0));
                             continue;
                         }
                     }
                 }
             };
+            reserve_entry(&mut self.mover_wins, &mut self.claim)?;
             self.mover_wins.extend(path.pop().map(|Frame(sum, ..)| (sum, verdict)));
         }
         Ok(self.mover_wins[&root])

@@ -1,21 +1,21 @@
 //! Heaps as game trees. Heaps with the same tree are the same in any sum, and a heap with no move
 //! is the same as none, so misère play needs to know only the distinct trees.
 
+use gamecore::{Claim, Meter, Steps, Stop};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use crate::work::Work;
+use crate::budget::{ALLOCATION_BYTES, reserve, reserve_entry};
 use crate::{Error, Rules};
 
 /// A sum of trees, in ascending order.
 pub(super) type Sum = SmallVec<[u32; 6]>;
 
-#[derive(Default)]
 pub(super) struct Trees {
     /// The options of each tree, which are sums of earlier trees.
     pub options: Vec<Vec<Sum>>,
     known: HashMap<Vec<Sum>, u32>,
-    pub bytes: usize,
+    claim: Claim,
 }
 
 /// The tree of each heap of one game, or `None` if it has no move.
@@ -30,28 +30,40 @@ impl Heaps {
 }
 
 impl Trees {
-    pub fn add(&mut self, rules: &Rules, largest: u64, work: &mut Work) -> Result<Heaps, Error> {
+    pub fn new(meter: &Meter) -> Result<Trees, Stop> {
+        Ok(Trees { options: Vec::new(), known: HashMap::new(), claim: meter.claim(0)? })
+    }
+
+    pub fn add(&mut self, rules: &Rules, largest: u64, steps: &mut Steps) -> Result<Heaps, Error> {
         let mut heaps = Heaps(Vec::new());
+        let mut options = Vec::new();
         for heap in 0..=largest {
-            let mut options = Vec::new();
+            options.clear();
             for parts in rules.checked_options(heap)? {
-                work.spend(8)?;
-                // There are two copies, and the first may have room for as many again.
-                self.bytes += 3 * size_of::<Sum>();
-                work.hold(self.bytes)?;
+                steps.take(8)?;
+                reserve(&mut options, 1, &mut self.claim)?;
                 options.push(heaps.sum(&parts));
             }
-            self.bytes += 192;
-            work.spend(1).and_then(|()| work.hold(self.bytes))?;
+            steps.take(1)?;
             options.sort_unstable();
             options.dedup();
-            heaps.0.push((!options.is_empty()).then(|| {
-                *self.known.entry(options).or_insert_with_key(|options| {
-                    self.options.push(options.clone());
-                    self.options.len() as u32 - 1
-                })
-            }));
+            reserve(&mut heaps.0, 1, &mut self.claim)?;
+            heaps.0.push(if options.is_empty() { None } else { Some(self.number(&options)?) });
         }
         Ok(heaps)
+    }
+
+    /// The number of the tree that has these options.
+    fn number(&mut self, options: &[Sum]) -> Result<u32, Stop> {
+        if let Some(&tree) = self.known.get(options) {
+            return Ok(tree);
+        }
+        let tree = u32::try_from(self.options.len()).map_err(|_| Stop::Overflow)?;
+        self.claim.grow(2 * (size_of_val(options) + ALLOCATION_BYTES))?;
+        reserve(&mut self.options, 1, &mut self.claim)?;
+        reserve_entry(&mut self.known, &mut self.claim)?;
+        self.options.push(options.to_vec());
+        self.known.insert(options.to_vec(), tree);
+        Ok(tree)
     }
 }

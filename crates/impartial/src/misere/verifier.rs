@@ -9,33 +9,44 @@
 //! heaps. The third asks that the identity be an escape whenever x is not losing, and since fewer
 //! escapes in a part give fewer in the whole, only the least sets of escapes need be kept for each x.
 
-use gamecore::Stop;
+use bitvec::boxed::BitBox;
+use gamecore::{Steps, Stop};
 
 use super::monoid::{Element, Monoid};
-use crate::work::Work;
+use crate::budget::ALLOCATION_BYTES;
 
 /// A set of elements.
 #[derive(Clone, Debug)]
-pub(super) struct Escapes(smallvec::SmallVec<[u64; 2]>);
+pub(super) struct Escapes(BitBox<u64>);
 
 impl Escapes {
     /// Those of a heap whose options have these elements.
     pub fn of(monoid: &Monoid, options: &[Element]) -> Escapes {
-        Escapes::with(monoid, |z| options.iter().any(|&x| monoid.losing[monoid.row(x)[z] as usize]))
+        let losing = monoid.losing().as_bitslice();
+        Escapes::with(monoid, |z| options.iter().any(|&x| losing[usize::from(monoid.row(x)[z])]))
     }
 
     fn with(monoid: &Monoid, member: impl Fn(usize) -> bool) -> Escapes {
-        let mut words = smallvec::smallvec![0; monoid.order().div_ceil(64)];
-        (0..monoid.order()).for_each(|z| words[z / 64] |= u64::from(member(z)) << (z % 64));
-        Escapes(words)
+        // Filling a word at a time is quicker than setting each bit in its place.
+        let word = |first: usize| {
+            let elements = first..monoid.order().min(first + 64);
+            elements.rev().fold(0, |word, z| word << 1 | u64::from(member(z)))
+        };
+        Escapes(BitBox::from_boxed_slice((0..monoid.order()).step_by(64).map(word).collect()))
     }
 
     fn has(&self, z: Element) -> bool {
-        self.0[usize::from(z / 64)] >> (z % 64) & 1 == 1
+        self.0[usize::from(z)]
     }
 
     fn within(&self, other: &Escapes) -> bool {
-        self.0.iter().zip(&other.0).all(|(ours, theirs)| ours & !theirs == 0)
+        let mut words = self.0.as_raw_slice().iter().zip(other.0.as_raw_slice());
+        words.all(|(ours, theirs)| ours & !theirs == 0)
+    }
+
+    /// What one takes in a list, if the monoid has this order.
+    fn bytes(order: usize) -> usize {
+        2 * size_of::<Escapes>() + ALLOCATION_BYTES + order.div_ceil(64) * 8
     }
 }
 
@@ -49,7 +60,7 @@ impl Verifier {
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(Vec::capacity).sum::<usize>() * (48 + self.0.len() / 8)
+        self.0.iter().map(Vec::len).sum::<usize>() * Escapes::bytes(self.0.len())
     }
 
     /// Whether all sums stay right with one more heap, which has a move. If so, it is added.
@@ -58,9 +69,9 @@ impl Verifier {
         monoid: &Monoid,
         element: Element,
         escapes: &Escapes,
-        work: &mut Work,
+        steps: &mut Steps,
     ) -> Result<bool, Stop> {
-        work.spend(monoid.order())?;
+        steps.take(monoid.order())?;
         let joins_losers = |z| monoid.loses(monoid.times(element, z)) && escapes.has(z);
         if monoid.loses(0) || monoid.elements().any(joins_losers) {
             return Ok(false);
@@ -75,7 +86,8 @@ impl Verifier {
                 Escapes::with(monoid, |z| theirs.has(ours[z]) || escapes.has(row[z])),
             )
         };
-        let (mut grown, mut held) = (self.0.clone(), 2 * self.bytes() + 2 * monoid.order().pow(2));
+        let mut claim = steps.meter().claim(self.bytes())?;
+        let mut grown = self.0.clone();
         let known =
             monoid.elements().flat_map(|x| self.0[usize::from(x)].iter().map(move |e| (x, e)));
         for (mut x, mut set) in
@@ -84,7 +96,7 @@ impl Verifier {
             // Copies of the heap are added until the sum is no worse than one already met.
             loop {
                 let least = &mut grown[usize::from(x)];
-                work.spend(monoid.order() + least.len())?;
+                steps.take(monoid.order() + least.len())?;
                 if least.iter().any(|other| other.within(&set)) {
                     break;
                 }
@@ -92,10 +104,10 @@ impl Verifier {
                     return Ok(false);
                 }
                 least.retain(|other| !set.within(other));
-                least.push(set.clone());
-                held += 96 + monoid.order() / 8;
-                work.hold(held)?;
-                (x, set) = plus_heap(x, &set);
+                claim.grow(Escapes::bytes(monoid.order()))?;
+                let (product, next) = plus_heap(x, &set);
+                least.push(std::mem::replace(&mut set, next));
+                x = product;
             }
         }
         self.0 = grown;

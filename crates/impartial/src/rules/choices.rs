@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use super::{Kind, Parts, Rules, Take, custom_options, tidy};
 
 /// A search in bounded steps: `None` is a step that found nothing, at which a caller may stop.
-pub(crate) type Steps<'a> = Box<dyn Iterator<Item = Option<Parts>> + Send + 'a>;
+pub(crate) type Trials<'a> = Box<dyn Iterator<Item = Option<Parts>> + Send + 'a>;
 
 /// The size from which the classes of heaps repeat, and their period.
 pub(crate) type Repeat = Option<(u64, u64)>;
@@ -21,7 +21,7 @@ pub(crate) fn of<'a>(
     heap: u64,
     repeat: Repeat,
     test: impl Fn(&[u64]) -> bool + Copy + Send + 'a,
-) -> Steps<'a> {
+) -> Trials<'a> {
     let tested = move |parts: Parts| test(&parts).then_some(parts);
     match rules.kind() {
         Kind::Nim => Box::new((0..heap).map(move |left| tested(tidy(&[left])))),
@@ -38,7 +38,7 @@ pub(crate) fn taking<'a>(
     heap: u64,
     repeat: Repeat,
     test: impl Fn(&[u64]) -> bool + Copy + Send + 'a,
-) -> Steps<'a> {
+) -> Trials<'a> {
     let tried = move |parts: &[u64]| iter::once(test(parts).then(|| Parts::from_slice(parts)));
     match (take.parts, heap.checked_sub(take.count)) {
         (0, Some(0)) => Box::new(tried(&[])),

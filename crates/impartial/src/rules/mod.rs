@@ -11,6 +11,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub use parse::RulesError;
+pub(crate) use parse::is_digit_group;
 pub use take::Take;
 
 use crate::Error;
@@ -51,8 +52,6 @@ impl<F: Fn(u64) -> Vec<Vec<u64>> + Send + Sync + 'static> HeapRule for F {
 /// | `nim`, `grundy`, `scholes`, `kayles`, `dawsons-chess`, `dawsons-kayles`, `treblecross`, `officers` | by name |
 #[derive(Clone)]
 pub struct Rules(Arc<(String, Kind)>);
-
-gamecore::serde_as_text!(read Rules);
 
 pub(crate) enum Kind {
     Nim,
@@ -132,6 +131,10 @@ impl Rules {
 
     fn named(name: String, takes: Vec<Take>) -> Rules {
         Rules(Arc::new((name, Kind::Takes(takes))))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.0.0
     }
 
     pub(crate) fn kind(&self) -> &Kind {

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::{MAX_SPLIT_COUNT, Rules, Take, checked};
+use crate::prose::excerpt;
 
 const NAMES: [(&str, &str); 8] = [
     ("grundy", "take:0/2/unequal"),
@@ -82,7 +83,7 @@ impl FromStr for Rules {
     type Err = RulesError;
 
     fn from_str(given: &str) -> Result<Rules, RulesError> {
-        let text = given.trim().to_ascii_lowercase();
+        let text = gamecore::text::clean(given).trim().to_ascii_lowercase();
         let name = text.replace(['\'', '’'], "").replace([' ', '_'], "-");
         if let Some((name, meaning)) = NAMES.iter().find(|(known, _)| *known == name) {
             let takes = meaning.parse::<Rules>()?.takes().unwrap_or_default().to_vec();
@@ -97,7 +98,9 @@ impl FromStr for Rules {
                 code(digits, "hex:", 16).unwrap_or_else(|| Err(RulesError::Unknown(excerpt(given))))
             }
             Some(("sub", set)) => {
-                Rules::subtraction(list(set, "a positive whole number", |k| k.parse().ok())?)
+                let expected = "a positive whole number, with no comma inside it and no leading 0";
+                let count = |text: &str| text.parse().ok().filter(|_| !is_digit_group(text));
+                Rules::subtraction(list(set, expected, count)?)
             }
             Some(("take", moves)) => {
                 let expected = "COUNT/HEAPS with any of /minSIZE and /unequal, like 1/12/min2";
@@ -112,9 +115,9 @@ fn is_point(c: char) -> bool {
     matches!(c, '.' | '·' | '⋅' | '•')
 }
 
-/// The start of a text, short enough for a message.
-fn excerpt(text: &str) -> String {
-    text.chars().take(60).collect()
+/// Whether this can only be the last digits of a larger number, as in `1,000` or `10 050`.
+pub(crate) fn is_digit_group(word: &str) -> bool {
+    word.len() == 3 && word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `None` if the text does not have the shape of a code: at most one digit, and then a point.
@@ -172,8 +175,9 @@ fn takes(text: &str) -> Option<Vec<Take>> {
     }
     let take = |digit: char| {
         let take = Take::new(count, digit.to_digit(10)? as u8).at_least(least.unwrap_or(1));
-        // In `1/12/unequal` the condition is on the split alone.
-        let applies = unequal && (digit == '2' || !heaps.contains('2'));
+        // In `1/12/unequal` the condition is on the split alone. In `1/23/unequal` it is on both,
+        // and so is refused.
+        let applies = unequal && (digit >= '2' || !heaps.contains('2'));
         Some(if applies { take.unequal() } else { take })
     };
     heaps.chars().map(take).collect()

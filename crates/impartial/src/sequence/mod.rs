@@ -1,24 +1,26 @@
 //! The values of the heaps of one game.
 
+mod checkpoint;
 mod span;
 
 use std::fmt;
 use std::io::BufRead;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gamecore::{Budget, Stop};
+use gamecore::{Budget, Steps, Stop};
 
+use checkpoint::Checkpoint;
 pub use span::Span;
+pub(crate) use span::Totals;
 
 use crate::check::arithmetic::heaps_needed;
 use crate::engine::{Engine, Tuning};
 use crate::error::within_limit;
-use crate::formats::checkpoint;
+use crate::formats::checkpoint::Opened;
 use crate::store::{Store, Value, with_width};
-use crate::work::Work;
-use crate::{Error, Nimber, Period, Proof, ReadError, Rules, period};
+use crate::{Error, Nimber, Period, Proof, ReadError, Rules, budget, period};
 
 /// The values G(0), G(1), … of single heaps under normal play, computed as they are needed.
 ///
@@ -45,16 +47,9 @@ pub struct Sequence {
     /// The arithmetic period that was seen then.
     unproved: Option<Period>,
     engine: Box<Engine>,
-    settings: (Tuning, usize),
+    tuning: Tuning,
+    threads: usize,
     checkpoint: Option<Checkpoint>,
-}
-
-struct Checkpoint {
-    path: PathBuf,
-    interval: Duration,
-    /// When the last writing ended, and how long it took.
-    written: (Instant, Duration),
-    len: usize,
 }
 
 impl Sequence {
@@ -70,7 +65,8 @@ impl Sequence {
             searched: 0,
             unproved: None,
             engine: Box::new(Engine::new(rules, Tuning::default(), 1)),
-            settings: (Tuning::default(), 1),
+            tuning: Tuning::default(),
+            threads: 1,
             checkpoint: None,
         }
     }
@@ -81,10 +77,10 @@ impl Sequence {
     /// The file is damaged, belongs to another game, or does not fit the budget.
     pub fn resume(
         rules: &Rules,
-        checkpoint: impl BufRead,
+        mut checkpoint: impl BufRead,
         budget: &Budget,
     ) -> Result<Sequence, ReadError> {
-        let values = Arc::new(checkpoint::read(rules, checkpoint, budget)?);
+        let values = Arc::new(Opened::new(rules, &mut checkpoint, &budget.start())?.values()?);
         Ok(Sequence { values, ..Sequence::new(rules) })
     }
 
@@ -92,21 +88,26 @@ impl Sequence {
     #[must_use]
     pub fn with_threads(mut self, threads: usize) -> Sequence {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.settings.1 = if threads > 1 { threads.min(cores()) } else { 1 };
-        let tuning = self.settings.0;
-        self.with_tuning(tuning)
+        self.threads = if threads > 1 { threads.min(cores()) } else { 1 };
+        self.rest();
+        self
     }
 
     #[doc(hidden)]
     #[must_use]
     pub fn with_tuning(mut self, tuning: Tuning) -> Sequence {
-        self.settings.0 = tuning;
-        *self.engine = Engine::new(&self.rules, tuning, self.settings.1);
+        self.tuning = tuning;
+        self.rest();
         self
     }
 
-    /// Replaces the file at `path` atomically with a checkpoint, at this interval and whenever
-    /// computing ends. The interval stretches so that writing takes at most a tenth of the time.
+    /// Keeps the values in the file at `path`. It is replaced atomically, at this interval and
+    /// whenever computing ends. The interval stretches so that writing takes at most a tenth of
+    /// the time.
+    ///
+    /// No value is lost by that. The next call that can compute first takes over the file's values,
+    /// if it has more than the sequence. If the file is damaged, of another game or no checkpoint,
+    /// that call fails with [`Error::Resume`].
     ///
     /// # Errors
     /// The rule is custom, so that a file could not say which game it belongs to.
@@ -118,8 +119,7 @@ impl Sequence {
         if self.rules.takes().is_none() && !self.rules.is_nim() {
             return Err(self.rules.unsupported("checkpoints, being a custom rule"));
         }
-        let (written, len) = ((Instant::now(), Duration::ZERO), self.values.len());
-        self.checkpoint = Some(Checkpoint { path: path.into(), interval, written, len });
+        self.checkpoint = Some(Checkpoint::new(path.into(), interval));
         Ok(self)
     }
 
@@ -147,9 +147,9 @@ impl Sequence {
     ///
     /// # Errors
     /// The budget ran out, the heap is over the limit, a custom rule does not shrink a heap, or a
-    /// checkpoint could not be written.
+    /// checkpoint could not be read or written.
     pub fn value(&mut self, heap: u64, budget: &Budget) -> Result<Nimber, Error> {
-        self.value_within(within_limit(heap)?, &mut Work::new(budget))
+        self.value_within(within_limit(heap)?, &mut budget::start(budget))
     }
 
     /// The values of the heaps from 0 to `heap`: to sum up, list or plot.
@@ -164,14 +164,14 @@ impl Sequence {
     /// Computes until a period is proved. Many games have none that is known: set a limit.
     ///
     /// # Errors
-    /// The budget ran out, the rule is custom, or a checkpoint could not be written.
+    /// The budget ran out, the rule is custom, or a checkpoint could not be read or written.
     pub fn find_period(&mut self, budget: &Budget) -> Result<Period, Error> {
-        self.period_within(&mut Work::new(budget))
+        self.period_within(&mut budget::start(budget))
     }
 
-    pub(crate) fn period_within(&mut self, work: &mut Work) -> Result<Period, Error> {
-        if self.rules.takes().is_some() {
-            self.reach(u64::MAX, work)?;
+    pub(crate) fn period_within(&mut self, steps: &mut Steps) -> Result<Period, Error> {
+        if self.rules.takes().is_some() || self.rules.is_nim() {
+            self.reach(u64::MAX, steps)?;
         }
         self.period
             .ok_or_else(|| self.rules.unsupported("periodicity theorem, being a custom rule"))
@@ -185,12 +185,40 @@ impl Sequence {
     /// A period that the last quarter of the computed values keep to, for two laps or more.
     /// It may fail at the very next heap.
     pub fn observed_period(&self) -> Option<Period> {
-        let (len, work) = (self.values.len(), &mut Work::new(&Budget::new()));
+        self.observe(usize::MAX)
+    }
+
+    /// The same, but the period must show within the last `window` values.
+    pub(crate) fn observe(&self, window: usize) -> Option<Period> {
+        let len = self.values.len();
+        let skipped = len.saturating_sub(window);
+        let steps = &mut budget::start(&Budget::new());
         let found = with_width!(self.values, T => {
-            let values = self.values.slice::<T>();
-            period::arithmetic_repetition(len, (len / 4).max(16), |at| values[at].index() as u64, work)
+            let values = &self.values.slice::<T>()[skipped..];
+            let tail = (values.len() / 4).max(16);
+            period::arithmetic_repetition(values.len(), tail, |at| values[at].index() as u64, steps)
         });
-        found.ok()?.filter(|found| found.preperiod + 2 * found.period <= len as u64)
+        let mut found = found.ok()??;
+        let from = self.repeating_from(skipped + found.preperiod as usize, found);
+        found.preperiod = from as u64;
+        (from + len / 4 <= len && found.preperiod + 2 * found.period <= len as u64).then_some(found)
+    }
+
+    /// The least heap from which the values keep to a repetition that they keep to from `from` on.
+    fn repeating_from(&self, mut from: usize, repetition: Period) -> usize {
+        // Whole runs are compared as bytes, which is many times as quick.
+        const RUN: usize = 1 << 12;
+        let Period { period, saltus, .. } = repetition;
+        let period = period as usize;
+        let run_before = |heap: usize| self.values.raw(heap - RUN..heap);
+        while saltus == 0 && from >= RUN && run_before(from) == run_before(from + period) {
+            from -= RUN;
+        }
+        let value = |heap| u64::from(self.values.get(heap));
+        while from > 0 && value(from - 1) + saltus == value(from - 1 + period) {
+            from -= 1;
+        }
+        from
     }
 
     /// The evidence for the period, if one has been proved.
@@ -199,70 +227,84 @@ impl Sequence {
         Some(Proof { rules, period: self.period?, mask: self.mask, values })
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    /// About how many bytes of memory it holds.
+    pub fn bytes(&self) -> usize {
         self.values.bytes() + self.engine.bytes()
     }
 
-    pub(crate) fn value_within(&mut self, heap: u64, work: &mut Work) -> Result<Nimber, Error> {
-        self.reach(heap, work)?;
+    pub(crate) fn value_within(&mut self, heap: u64, steps: &mut Steps) -> Result<Nimber, Error> {
+        self.reach(heap, steps)?;
         self.get(heap).ok_or(Error::HeapTooLarge(heap))
     }
 
-    fn reach(&mut self, heap: u64, work: &mut Work) -> Result<(), Error> {
-        let mut outcome = self.compute(usize::try_from(heap).unwrap_or(usize::MAX), work);
-        if let Err(Error::Stopped(Stop::Memory)) = outcome {
-            // The values that did fit may be enough.
-            self.seek_period(work).ok();
-            outcome = if self.period.is_some() { Ok(()) } else { outcome };
-        }
-        match outcome {
-            Err(Error::Save { .. }) => outcome,
-            _ => self.save().and(outcome),
-        }
+    /// Gives up the engine's threads and working memory. It builds them again if it needs them.
+    pub(crate) fn rest(&mut self) {
+        *self.engine = Engine::new(&self.rules, self.tuning, self.threads);
     }
 
-    fn compute(&mut self, heap: usize, work: &mut Work) -> Result<(), Error> {
+    fn reach(&mut self, heap: u64, steps: &mut Steps) -> Result<(), Error> {
+        if let Some(checkpoint) = &mut self.checkpoint
+            && let Some(values) = checkpoint.begin(&self.rules, self.values.len(), steps.meter())?
+        {
+            self.values = Arc::new(values);
+            self.rest();
+        }
+        let mut outcome = self.compute(usize::try_from(heap).unwrap_or(usize::MAX), steps);
+        if let Err(Error::Stopped(Stop::Memory)) = outcome {
+            // The values that did fit may be enough.
+            self.seek_period(steps).ok();
+            outcome = if self.period.is_some() { Ok(()) } else { outcome };
+        }
+        if let Some(checkpoint) = &mut self.checkpoint {
+            checkpoint.save(&self.rules, &self.values, steps.meter())?;
+        }
+        outcome
+    }
+
+    fn compute(&mut self, heap: usize, steps: &mut Steps) -> Result<(), Error> {
+        let claim = &mut steps.meter().claim(0)?;
         while self.period.is_none() && self.values.len() <= heap {
-            work.node()?;
+            steps.meter().count_node()?;
             // A look for a period costs a pass over the values, so it must have much to save.
             let due = match heap / self.searched.max(1) {
-                _ if !self.settings.0.periods => usize::MAX,
+                _ if !self.tuning.periods => usize::MAX,
                 32.. => self.searched + (self.searched / 8).max(32),
                 4.. => 2 * self.searched + 32,
                 _ => usize::MAX,
             };
             if self.values.len() >= due {
-                self.seek_period(work)?;
+                claim.resize(self.bytes())?;
+                self.seek_period(steps)?;
                 continue;
             }
             let wanted = due.min(heap.saturating_add(1));
-            self.engine.step(Arc::make_mut(&mut self.values), wanted, work)?;
-            if let Some(Checkpoint { interval, written: (at, took), .. }) = self.checkpoint
-                && at.elapsed() >= interval.max(9 * took)
+            self.engine.step(Arc::make_mut(&mut self.values), wanted, steps, claim)?;
+            if let Some(checkpoint) = &mut self.checkpoint
+                && checkpoint.is_due(steps.meter())
             {
-                self.save()?;
+                checkpoint.save(&self.rules, &self.values, steps.meter())?;
             }
         }
         Ok(())
     }
 
-    fn seek_period(&mut self, work: &mut Work) -> Result<(), Stop> {
+    fn seek_period(&mut self, steps: &mut Steps) -> Result<(), Stop> {
         // A look that is stopped is not repeated at once, or small budgets would never get past it.
         let len = self.values.len();
         let last_look = (self.unproved.take(), std::mem::replace(&mut self.searched, len));
         if let Some(takes) = self.rules.takes() {
             self.period = with_width!(self.values, T => {
                 let values = self.values.slice::<T>();
-                period::proved(takes, len, |at| values[at].index() as u64, work)?
+                period::proved(takes, len, |at| values[at].index() as u64, steps)?
             });
             if self.period.is_none() && takes.iter().any(|take| take.parts == 3) {
-                self.seek_arithmetic_period(last_look, work)?;
+                self.seek_arithmetic_period(last_look, steps)?;
             }
         }
         if self.period.is_some() {
             let mask = self.engine.mask(&self.values);
             self.mask = (mask.bits, mask.swapped.is_some());
-            *self.engine = Engine::new(&self.rules, self.settings.0, 1);
+            self.rest();
         }
         Ok(())
     }
@@ -270,29 +312,17 @@ impl Sequence {
     fn seek_arithmetic_period(
         &mut self,
         (seen, seen_at): (Option<Period>, usize),
-        work: &mut Work,
+        steps: &mut Steps,
     ) -> Result<(), Stop> {
         let (len, term) = (self.values.len(), |at| u64::from(self.values.get(at)));
-        let found = period::arithmetic_repetition(len, len / 2, term, work)?;
+        let found = period::arithmetic_repetition(len, len / 2, term, steps)?;
         if let Some((found, takes)) = found.zip(self.rules.takes()) {
             let tried = if seen == Some(found) { seen_at } else { 0 };
             let heaps = tried as u64 + 1..=len as u64;
-            let needed = heaps_needed(takes, found, &self.values, heaps, work.meter())?;
+            let needed = heaps_needed(takes, found, &self.values, heaps, steps.meter())?;
             self.period = needed.and(Some(found));
         }
         self.unproved = found;
-        Ok(())
-    }
-
-    fn save(&mut self) -> Result<(), Error> {
-        let len = self.values.len();
-        let Some(file) = self.checkpoint.as_mut().filter(|file| file.len != len) else {
-            return Ok(());
-        };
-        let started = Instant::now();
-        gamecore::save(&file.path, checkpoint::text(&self.rules, &self.values))
-            .map_err(|source| Error::Save { path: file.path.clone(), source })?;
-        (file.written, file.len) = ((Instant::now(), started.elapsed()), len);
         Ok(())
     }
 }

@@ -8,14 +8,13 @@ use gamecore::Budget;
 pub(crate) use solution::Grounds;
 pub use solution::Solution;
 
-use crate::work::Work;
-use crate::{Error, Position, Sequence, misere};
+use crate::{Error, Position, Sequence, budget, misere};
 
 /// Finds the winner of a [`Position`].
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
     threads: usize,
-    misere: bool,
+    pub(crate) misere: bool,
 }
 
 impl Solver {
@@ -43,16 +42,19 @@ impl Solver {
     /// # Errors
     /// The budget ran out, or a custom rule does not shrink a heap.
     pub fn solve(&self, position: &Position, budget: &Budget) -> Result<Solution, Error> {
-        let work = &mut Work::new(budget);
+        let steps = &mut budget::start(budget);
         if self.misere {
-            return Ok(Solution::new(position, misere::solve(position, work)?));
+            return Ok(Solution::new(position, misere::solve(position, steps.meter())?));
         }
-        let (mut sequences, mut values) = (Vec::new(), Vec::new());
+        let mut claim = steps.meter().claim(0)?;
+        let mut sequences = Vec::new();
+        let mut values = Vec::new();
         for heaps in position.games() {
+            claim.grow(sequences.last().map_or(0, Sequence::bytes))?;
             let mut sequence = Sequence::new(heaps[0].rules()).with_threads(self.threads);
-            sequence.value_within(heaps[heaps.len() - 1].size(), work)?;
+            sequence.value_within(heaps[heaps.len() - 1].size(), steps)?;
             values.extend(heaps.iter().filter_map(|heap| sequence.get(heap.size())));
-            work.kept += sequence.bytes();
+            sequence.rest();
             sequences.push(sequence);
         }
         Ok(Solution::new(position, Grounds::Values { sequences, values }))

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use crate::rules::choices::{self, Steps};
+use crate::rules::choices::{self, Trials};
 use crate::rules::{Parts, tidy};
 use crate::{Period, Sequence, Take};
 
@@ -31,7 +31,7 @@ pub(super) fn moves<'a>(
     takes: &'a [Take],
     heap: u64,
     wanted: u64,
-) -> Steps<'a> {
+) -> Trials<'a> {
     let (from, saltus, period) = (period.repeat(takes).0, period.saltus, period.period);
     let mut law = Law { sequence, from, period, saltus, small_bits: 0 };
     law.small_bits = (0..from + period).map(|heap| law.value(heap)).fold(1, u64::max).ilog2() + 1;
@@ -65,7 +65,7 @@ impl<'a> Law<'a> {
         count: u8,
         total: u64,
         wanted: u64,
-    ) -> Steps<'a> {
+    ) -> Trials<'a> {
         let with = |chosen: &Parts, more: &[u64]| tidy(&[chosen, more].concat());
         if count == 1 {
             let fits = total >= least || !self.is_small(total);

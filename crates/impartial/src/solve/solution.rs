@@ -6,10 +6,9 @@ use std::iter;
 use gamecore::{Budget, Stop};
 
 use super::saltus;
-use crate::rules::choices::{self, Steps};
+use crate::rules::choices::{self, Trials};
 use crate::rules::tidy;
-use crate::work::Work;
-use crate::{Heap, Move, Nimber, Position, Quotient, Sequence};
+use crate::{Heap, Move, Nimber, Position, Quotient, Sequence, budget};
 
 /// The winner of a position, and why. It prints as an explanation.
 #[derive(Debug)]
@@ -75,7 +74,7 @@ impl Solution {
         budget: &Budget,
     ) -> impl Iterator<Item = Result<Move, Stop>> + Send + use<'a> {
         let heaps = self.first_player_wins().then(|| self.position.distinct());
-        let mut steps = heaps.into_iter().flatten().flat_map(|(index, heap)| {
+        let mut trials = heaps.into_iter().flatten().flat_map(|(index, heap)| {
             let played = move |left: crate::rules::Parts| Move {
                 index,
                 size: heap.size(),
@@ -83,25 +82,35 @@ impl Solution {
             };
             self.winning_in(index, heap).map(move |step| step.map(played))
         });
-        let mut work = Some(Work::new(budget));
+        let mut steps = Some(budget::start(budget));
         iter::from_fn(move || {
             loop {
-                if let Err(stop) = work.as_mut()?.spend(1) {
-                    work = None;
+                if let Err(stop) = steps.as_mut()?.take(1) {
+                    steps = None;
                     return Some(Err(stop));
                 }
-                if let Some(found) = steps.next()? {
+                if let Some(found) = trials.next()? {
                     return Some(Ok(found));
                 }
             }
         })
     }
 
+    /// About how many bytes of memory it holds.
+    pub fn bytes(&self) -> usize {
+        match &self.grounds {
+            Grounds::Values { sequences, .. } => sequences.iter().map(Sequence::bytes).sum(),
+            Grounds::MisereNim => 0,
+            Grounds::Quotient(quotient) => quotient.bytes(),
+            Grounds::Search { moves, .. } => size_of_val(&moves[..]),
+        }
+    }
+
     fn sizes(&self) -> impl Iterator<Item = u64> {
         self.position.heaps().iter().map(Heap::size)
     }
 
-    fn winning_in<'a>(&'a self, index: usize, heap: &'a Heap) -> Steps<'a> {
+    fn winning_in<'a>(&'a self, index: usize, heap: &'a Heap) -> Trials<'a> {
         let (rules, size) = (heap.rules(), heap.size());
         let others = || self.sizes().enumerate().filter(|other| other.0 != index).map(|o| o.1);
         let nim_move = |left: u64| Box::new(iter::once((left < size).then(|| tidy(&[left]))));
@@ -146,7 +155,7 @@ impl Solution {
 
     /// The values in binary, one under another.
     fn write_sum(&self, f: &mut fmt::Formatter<'_>, values: &[Nimber]) -> fmt::Result {
-        let mixed = self.position.games().count() > 1;
+        let mixed = self.position.is_mixed();
         let label = |heap: &Heap| match mixed {
             true => format!("{} {}", heap.rules(), heap.size()),
             false => heap.size().to_string(),
@@ -157,6 +166,8 @@ impl Solution {
         rows.push(("nim-sum".to_owned(), sum));
         let top = rows.iter().map(|row| row.1).fold(1, u64::max);
         let left = rows.iter().map(|row| row.0.chars().count()).fold(0, usize::max);
+        // A formatter panics on a greater width.
+        let left = left.min(u16::MAX.into());
         let (middle, bits) = (top.to_string().len().max(5), top.ilog2() as usize + 1);
         writeln!(f, "{:>left$}  {:>middle$}  binary", "heap", "value")?;
         for (label, value) in rows {

@@ -7,21 +7,32 @@ use crate::oracle::{self, game, listed};
 const PROOF: &str = include_str!("../samples/version-1.heapproof");
 const VALUES: &str = include_str!("../samples/version-1.heapvalues");
 
+/// The text, and the same as editors and systems save it.
+fn as_saved(text: &str) -> [Vec<u8>; 6] {
+    let windows = format!("\u{feff}{}", text.replace('\n', " \r\n"));
+    [
+        text.into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.into(),
+        text.replace('\n', "\r").replace(' ', "\t").into(),
+        format!("\n{}", text.trim_end().to_uppercase()).into(),
+    ]
+}
+
 fn resume(rules: &str, text: &str) -> Result<Sequence, ReadError> {
     Sequence::resume(&game(rules), text.as_bytes(), &Budget::new())
 }
 
 #[test]
 fn the_samples_of_version_1_open_even_as_windows_saves_them() {
-    let as_saved =
-        |text: &str| [text.to_owned(), format!("\u{feff}{}", text.replace('\n', " \r\n"))];
     for text in as_saved(PROOF) {
-        let proof = Proof::read(text.as_bytes(), &Budget::new()).unwrap();
+        let proof = Proof::read(&text[..], &Budget::new()).unwrap();
         assert_eq!(proof.check(&Budget::new()).yes(), Some(168));
         assert_eq!(proof.to_string(), PROOF.replace('\r', ""));
     }
     for text in as_saved(VALUES) {
-        let mut sequence = resume("officers", &text).unwrap();
+        let mut sequence = Sequence::resume(&game("officers"), &text[..], &Budget::new()).unwrap();
         assert_eq!(sequence.computed(), 199);
         assert_eq!(listed(&mut sequence, 900), oracle::values(&oracle::code("0.6"), 900));
     }
@@ -56,8 +67,8 @@ fn a_bad_proof_is_refused_with_its_line() {
 #[test]
 fn a_stopped_run_of_any_method_resumes_from_its_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("run");
     for (code, nodes, last) in [("0.104", 90, 9000), ("0.76", 70, 4000), ("0.8F4", 150, 300)] {
+        let path = folder.path().join(code);
         let rules = oracle::rules(&oracle::code(code));
         let mut first = Sequence::new(&rules).with_checkpoint(&path, Duration::MAX).unwrap();
         assert!(first.value(1 << 40, &Budget::new().with_nodes(nodes)).is_err());
@@ -70,6 +81,29 @@ fn a_stopped_run_of_any_method_resumes_from_its_checkpoint() {
     let mut sequence =
         Sequence::new(&game("0.6")).with_checkpoint(nowhere, Duration::ZERO).unwrap();
     assert!(matches!(sequence.value(99, &Budget::new()), Err(Error::Save { .. })));
+}
+
+#[test]
+fn a_checkpoint_never_loses_a_value_nor_replaces_another_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run");
+    let keeping = |sequence: Sequence| sequence.with_checkpoint(&path, Duration::ZERO).unwrap();
+    let budget = &Budget::new();
+    for text in [&VALUES.replace("0.6", "0.16"), &VALUES.replace("200", "1"), &VALUES[..99], PROOF]
+    {
+        std::fs::write(&path, text).unwrap();
+        let outcome = keeping(Sequence::new(&game("0.6"))).value(999, budget);
+        assert!(matches!(outcome, Err(Error::Resume { .. })), "{text}");
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+    for (known, heap, count) in [(0, 50, 200), (20, 50, 200), (300, 310, 311)] {
+        std::fs::write(&path, VALUES).unwrap();
+        let mut sequence = Sequence::new(&game("0.6"));
+        sequence.value(known, budget).unwrap();
+        keeping(sequence).value(heap, budget).unwrap();
+        let kept = resume("0.6", &std::fs::read_to_string(&path).unwrap()).unwrap();
+        assert_eq!(kept.computed() + 1, count);
+    }
 }
 
 #[test]

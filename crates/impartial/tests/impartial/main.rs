@@ -1,5 +1,6 @@
 //! The library against brute force and against published facts.
 
+mod engine;
 mod files;
 mod misere;
 mod nimbers;
@@ -7,5 +8,7 @@ mod oracle;
 mod periods;
 mod positions;
 mod rules;
+mod saltus;
 mod strategies;
+mod typing;
 mod values;

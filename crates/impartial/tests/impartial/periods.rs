@@ -3,7 +3,7 @@ use impartial::{Budget, Error, Flaw, Proof, Rules, Sequence, Verdict};
 
 use crate::oracle::{self, game, listed};
 
-fn claim(
+pub fn claim(
     rules: &Rules,
     (preperiod, period, saltus): (usize, usize, u64),
     mask: (u8, bool),

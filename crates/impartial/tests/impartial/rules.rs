@@ -46,6 +46,7 @@ fn bad_rules_get_an_error_that_names_the_cause() {
     }
     assert!(matches!(error("take:1/1,1/1/min2"), RulesError::Conflict(..)));
     assert_eq!(error("take:1/3/unequal"), RulesError::Unequal(Take::new(1, 3).unequal()));
+    assert_eq!(error("take:1/23/unequal"), error("take:1/3/unequal"));
     assert!(matches!(Rules::subtraction(1..), Err(RulesError::TooManyMoves { .. })));
 }
 

@@ -42,6 +42,15 @@ fn every_method_equals_the_recurrence_where_guesses_run_far_ahead() {
     );
 }
 
+/// Going through their moves one by one would take more nodes than there are heaps.
+#[test]
+fn splits_with_different_conditions_are_collected_in_bulk() {
+    let spec = vec![(0, 2, 3, false), (1, 2, 1, true), (4, 2, 1, false)];
+    let mut sequence = tuned(&oracle::rules(&spec), Tuning::default().kernel, None);
+    sequence.value(3000, &Budget::new().with_nodes(3000)).unwrap();
+    assert!(listed(&mut sequence, 3000) == oracle::values(&spec, 3000));
+}
+
 #[test]
 fn the_two_methods_agree_on_long_runs_and_on_two_threads() {
     let kernel = Tuning::default().kernel;

@@ -8,6 +8,10 @@
 #[allow(unsafe_code)]
 mod x86;
 
+#[cfg(target_arch = "x86_64")]
+use gamecore::cpu::{Avx2, Avx512};
+use gamecore::cpu::{Instructions, Portable};
+
 use super::set;
 use crate::store::Value;
 
@@ -15,136 +19,170 @@ use crate::store::Value;
 pub(super) const ABREAST: usize = 16;
 
 /// A heap and its value.
-pub(super) type Part = (usize, u32);
+pub type Part = (usize, u32);
 /// Word by word, a set of values for each of the totals.
 pub(super) type Spread<const W: usize> = [[u64; ABREAST]; W];
 
-/// Which instructions the engine runs on. All give the same values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(Level);
+/// The smaller parts' values, and the larger parts', which pair off in opposite order.
+type Splits<'a, T> = (&'a [T], &'a [T]);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Level {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(x86::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(x86::Avx512),
-}
-
-impl Kernel {
-    /// Those that this processor can run, from the portable one to the fastest.
-    pub fn available() -> Vec<Kernel> {
-        let levels = [
-            Some(Level::Portable),
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx2::detect().map(Level::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx512::detect().map(Level::Avx512),
-        ];
-        levels.into_iter().flatten().map(Kernel).collect()
-    }
-
-    /// A word for a benchmark's label.
-    pub fn name(self) -> &'static str {
-        match self.0 {
-            Level::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(_) => "avx512",
-        }
-    }
-
-    pub(crate) fn best() -> Kernel {
-        Kernel::available().pop().unwrap_or(Kernel(Level::Portable))
-    }
+/// The routines that differ with the instructions. All give the same values.
+pub(super) trait Routines: Instructions {
+    const NAME: &str;
+    /// The most words of a set for which [`spread`](Self::spread) beats storing bytes.
+    const MOST_WORDS: usize;
 
     /// About how many splits it collects in the time that the portable loop takes for one.
-    pub(super) fn pace(self, bound: usize) -> usize {
-        match (self.0, bound) {
-            #[cfg(target_arch = "x86_64")]
-            (Level::Avx2(_), ..=2048) => (3072 / bound).clamp(2, 8),
-            #[cfg(target_arch = "x86_64")]
-            (Level::Avx512(_), ..=8192) => match bound {
-                ..=256 => 16,
-                257..=2048 => 10,
-                _ => 4,
-            },
-            _ => 1,
-        }
-    }
+    fn pace(self, bound: usize) -> usize;
 
-    /// The words of a set of values below `bound`, if shifting bits into them beats storing bytes.
-    pub(super) fn words_abreast(self, bound: usize) -> Option<usize> {
-        let most = match self.0 {
-            Level::Portable => 1,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) => 6,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(_) => 8,
-        };
-        Some(bound.div_ceil(64).max(1)).filter(|&words| words <= most)
-    }
+    /// Adds the values of the splits to `set`, and says so, if the set fits in the registers.
+    /// `earlier` says about how many splits the set has seen, and affects only the speed.
+    fn sift<T: Value>(
+        self,
+        splits: Splits<T>,
+        earlier: usize,
+        set: &mut [u64],
+        scratch: &mut Scratch,
+    ) -> bool;
 
     /// For `total` and those just after it, the values below 64 W of splitting off each of `parts`.
+    fn spread<T: Value, const W: usize>(
+        self,
+        values: &[T],
+        total: usize,
+        parts: &[Part],
+    ) -> Spread<W>;
+}
+
+impl Routines for Portable {
+    const NAME: &str = "portable";
+    const MOST_WORDS: usize = 1;
+
+    fn pace(self, _: usize) -> usize {
+        1
+    }
+
+    fn sift<T: Value>(self, _: Splits<T>, _: usize, _: &mut [u64], _: &mut Scratch) -> bool {
+        false
+    }
+
     #[inline(always)]
-    pub(super) fn spread<T: Value, const W: usize>(
+    fn spread<T: Value, const W: usize>(
         self,
         values: &[T],
         total: usize,
         parts: &[Part],
     ) -> Spread<W> {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(level) => level.spread(values, total, parts),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(level) => level.spread(values, total, parts),
-            Level::Portable => {
-                let mut spread = [[0; ABREAST]; W];
-                for &(part, value) in parts {
-                    for (lane, larger) in values[total - part..][..ABREAST].iter().enumerate() {
-                        let sum = larger.index() ^ value as usize;
-                        if let Some(words) = spread.get_mut(sum / 64) {
-                            words[lane] |= 1 << (sum % 64);
-                        }
-                    }
+        let mut spread = [[0; ABREAST]; W];
+        for &(part, value) in parts {
+            for (lane, larger) in values[total - part..][..ABREAST].iter().enumerate() {
+                let sum = larger.index() ^ value as usize;
+                if let Some(words) = spread.get_mut(sum / 64) {
+                    words[lane] |= 1 << (sum % 64);
                 }
-                spread
             }
         }
-    }
-
-    /// Calls `work`, which should be `#[inline(always)]`, with these instructions enabled.
-    #[inline(always)]
-    pub(super) fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        match self.0 {
-            Level::Portable => work(),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(level) => level.run(work),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(level) => level.run(work),
-        }
+        spread
     }
 }
 
-/// A kernel with its working space.
-pub(super) struct Collector {
-    kernel: Kernel,
-    /// All zero between calls.
+/// Which instructions the engine runs on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kernel {
+    /// Those of every processor.
+    Portable,
+    /// AVX2.
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    /// AVX-512.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+/// Evaluates `$body` with `$cpu` bound to the kernel's [`Routines`].
+macro_rules! with_kernel {
+    ($kernel:expr, $cpu:ident => $body:expr) => {
+        match $kernel {
+            $crate::Kernel::Portable => {
+                let $cpu = gamecore::cpu::Portable;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::Kernel::Avx2($cpu) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::Kernel::Avx512($cpu) => $body,
+        }
+    };
+}
+pub(super) use with_kernel;
+
+impl Kernel {
+    /// Those that this processor can run, from the portable one to the fastest.
+    pub fn available() -> Vec<Kernel> {
+        let kernels = [
+            Some(Kernel::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Kernel::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Kernel::Avx512),
+        ];
+        kernels.into_iter().flatten().collect()
+    }
+
+    /// A word for a benchmark's label.
+    pub fn name(self) -> &'static str {
+        self.constants().0
+    }
+
+    /// Its `Routines::spread`. The engine calls that directly, having chosen the kernel long before.
+    pub fn spread<T: Value, const W: usize>(
+        self,
+        values: &[T],
+        total: usize,
+        parts: &[Part],
+    ) -> Spread<W> {
+        with_kernel!(self, cpu => cpu.spread(values, total, parts))
+    }
+
+    pub(crate) fn best() -> Kernel {
+        Kernel::available().pop().unwrap_or(Kernel::Portable)
+    }
+
+    pub(super) fn pace(self, bound: usize) -> usize {
+        with_kernel!(self, cpu => cpu.pace(bound))
+    }
+
+    /// The words of a set of values below `bound`, if shifting bits into them beats storing bytes.
+    pub(super) fn words_abreast(self, bound: usize) -> Option<usize> {
+        Some(bound.div_ceil(64).max(1)).filter(|&words| words <= self.constants().1)
+    }
+
+    fn constants(self) -> (&'static str, usize) {
+        fn of<R: Routines>(_: R) -> (&'static str, usize) {
+            (R::NAME, R::MOST_WORDS)
+        }
+        with_kernel!(self, cpu => of(cpu))
+    }
+}
+
+/// The working space of a kernel.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// A byte for each value, all zero between calls.
     marks: Vec<u8>,
     #[cfg(target_arch = "x86_64")]
     misses: x86::Misses,
 }
 
+/// A kernel with its working space.
+pub struct Collector {
+    kernel: Kernel,
+    scratch: Scratch,
+}
+
 impl Collector {
     pub fn new(kernel: Kernel) -> Collector {
-        Collector {
-            kernel,
-            marks: Vec::new(),
-            #[cfg(target_arch = "x86_64")]
-            misses: x86::Misses::new(),
-        }
+        Collector { kernel, scratch: Scratch::default() }
     }
 
     pub fn pace(&self, bound: usize) -> usize {
@@ -154,7 +192,6 @@ impl Collector {
     /// Adds to `set` the value of each split of `total` whose smaller part is in `smaller`.
     ///
     /// `earlier` says about how many splits the set has seen, and affects only the speed.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
     pub fn collect<T: Value>(
         &mut self,
         values: &[T],
@@ -168,16 +205,9 @@ impl Collector {
         }
         let back = &values[total + 1 - smaller.end..=total - smaller.start];
         let front = &values[smaller];
-        self.marks.resize(set.len() * 64, 0);
-        let (marks, splits) = (&mut self.marks[..], (front, back));
-        let sifted = match self.kernel.0 {
-            Level::Portable => false,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(level) => level.sift(splits, earlier, set, marks, &mut self.misses),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(level) => level.sift(splits, earlier, set, marks, &mut self.misses),
-        };
-        if sifted {
+        let scratch = &mut self.scratch;
+        scratch.marks.resize(set.len() * 64, 0);
+        if with_kernel!(self.kernel, cpu => cpu.sift((front, back), earlier, set, scratch)) {
             return;
         }
         if front.len() < set.len() * 8 {
@@ -186,8 +216,8 @@ impl Collector {
                 .zip(back.iter().rev())
                 .for_each(|(&a, &b)| set::insert(set, (a ^ b).index()));
         } else {
-            mark_each(front, back, marks);
-            set::drain_marks(set, marks);
+            mark_each(front, back, &mut scratch.marks);
+            set::drain_marks(set, &mut scratch.marks);
         }
     }
 }
@@ -198,64 +228,4 @@ fn mark_each<T: Value>(front: &[T], back: &[T], marks: &mut [u8]) {
     // The length is a power of two, so the mask only spares the bounds check.
     let Some(last) = marks.len().checked_sub(1) else { return };
     front.iter().zip(back.iter().rev()).for_each(|(&a, &b)| marks[(a ^ b).index() & last] = 1);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn agree<T: Value>(bound: usize, random: &mut fastrand::Rng) {
-        for _ in 0..30 {
-            // Few distinct values and some strays, so that single splits decide members of the set.
-            let usual: Vec<usize> = (0..5).map(|_| random.usize(..bound)).collect();
-            let total = random.usize(2..6 * bound + 40_000);
-            let mut value = || match random.usize(..total / 8 + 6) {
-                0 => T::of(random.usize(..bound)),
-                other => T::of(usual[other % 5]),
-            };
-            let values: Vec<T> = (0..total).map(|_| value()).collect();
-            let smaller = random.usize(1..=total.min(200) / 2)..total / 2 + 1;
-            let mut wanted = vec![0; set::words(bound)];
-            for a in smaller.clone() {
-                set::insert(&mut wanted, (values[a] ^ values[total - a]).index());
-            }
-            for (kernel, earlier) in
-                Kernel::available().into_iter().flat_map(|k| [(k, 0), (k, 9999)])
-            {
-                let mut found = vec![0; wanted.len()];
-                Collector::new(kernel).collect(
-                    &values,
-                    total,
-                    smaller.clone(),
-                    earlier,
-                    &mut found,
-                );
-                assert_eq!(found, wanted, "{kernel:?} below {bound}");
-            }
-        }
-    }
-
-    #[test]
-    fn every_kernel_spreads_the_same_bits() {
-        let random = &mut fastrand::Rng::with_seed(2);
-        let bytes: Vec<u8> = (0..500).map(|_| random.u8(..)).collect();
-        let words: Vec<u16> = (0..500).map(|_| random.u16(..512)).collect();
-        for count in 0..40 {
-            let parts: Vec<Part> =
-                (0..count).map(|_| (random.usize(..400), random.u32(..256))).collect();
-            let spreads = |k: Kernel| {
-                (k.spread::<_, 1>(&bytes, 400, &parts), k.spread::<_, 5>(&words, 484, &parts))
-            };
-            let portable = spreads(Kernel(Level::Portable));
-            assert!(Kernel::available().into_iter().all(|kernel| spreads(kernel) == portable));
-        }
-    }
-
-    #[test]
-    fn every_kernel_collects_exactly_the_values_of_the_splits() {
-        let random = &mut fastrand::Rng::with_seed(1);
-        [2, 64, 256].into_iter().for_each(|bound| agree::<u8>(bound, random));
-        (9..=14).for_each(|bits| agree::<u16>(1 << bits, random));
-        agree::<u32>(1 << 17, random);
-    }
 }

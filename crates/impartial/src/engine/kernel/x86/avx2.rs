@@ -3,47 +3,46 @@
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
+use gamecore::cpu::Avx2;
 
-use super::super::{ABREAST, Part, Spread, mark_each};
+use super::super::{ABREAST, Part, Routines, Scratch, Spread, mark_each};
 use super::{BITS, Chunks, LANES, Miss, Misses, Splits, choose, sift, vector};
 use crate::store::Value;
 
-/// A value exists only if the processor has AVX2, BMI1, BMI2 and POPCNT.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Avx2(gamecore::Avx2);
+impl Routines for Avx2 {
+    const NAME: &str = "avx2";
+    const MOST_WORDS: usize = 6;
 
-impl Avx2 {
-    pub fn detect() -> Option<Avx2> {
-        gamecore::Avx2::detect().map(Avx2)
+    fn pace(self, bound: usize) -> usize {
+        if bound <= 2048 { (3072 / bound).clamp(2, 8) } else { 1 }
     }
 
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        self.0.run(work)
-    }
-
-    /// Does nothing, and says so, if the set is too large for the registers.
-    pub fn sift<T: Value>(
+    fn sift<T: Value>(
         self,
         splits: Splits<T>,
         earlier: usize,
         set: &mut [u64],
-        marks: &mut [u8],
-        misses: &mut Misses,
+        Scratch { marks, misses }: &mut Scratch,
     ) -> bool {
-        let sieve = match (size_of::<T>(), set.len() * 64) {
-            (1, 256) => sift_avx2::<T, 2>,
-            (2, 512) => sift_avx2::<T, 4>,
-            (2, 1024) => sift_avx2::<T, 8>,
-            (2, 2048) => sift_avx2::<T, 16>,
-            _ => return false,
+        // The tests of size are constant, so only the sieves for this width are compiled.
+        let sieve = if const { size_of::<T>() == 1 } {
+            sift_avx2::<T, 2>
+        } else if const { size_of::<T>() == 2 } {
+            match set.len() * 64 {
+                512 => sift_avx2::<T, 4>,
+                1024 => sift_avx2::<T, 8>,
+                2048 => sift_avx2::<T, 16>,
+                _ => return false,
+            }
+        } else {
+            return false;
         };
         // SAFETY: `self` proves that the processor has each feature that `sift_avx2` names.
         unsafe { sieve(splits, earlier, (set, marks), misses) };
         true
     }
 
-    pub fn spread<T: Value, const W: usize>(
+    fn spread<T: Value, const W: usize>(
         self,
         values: &[T],
         total: usize,

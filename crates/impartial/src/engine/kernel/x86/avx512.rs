@@ -3,58 +3,52 @@
 use std::arch::x86_64::*;
 
 use bytemuck::{Pod, cast, cast_slice_mut};
+use gamecore::cpu::Avx512;
 
-use super::super::{ABREAST, Part, Spread};
-use super::{Avx2, BITS, Chunks, LANES, Miss, Misses, ROUND, Splits, choose, sift, vector};
+use super::super::{ABREAST, Part, Routines, Scratch, Spread};
+use super::{BITS, Chunks, LANES, Miss, Misses, ROUND, Splits, choose, sift, vector};
 use crate::store::Value;
 
-/// AVX-512 F, BW, VBMI and VBMI2, beside those of [`Avx2`]. A value exists only if the processor
-/// has them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Avx512(());
+impl Routines for Avx512 {
+    const NAME: &str = "avx512";
+    const MOST_WORDS: usize = 8;
 
-impl Avx512 {
-    pub fn detect() -> Option<Avx512> {
-        let present = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512vbmi")
-            && is_x86_feature_detected!("avx512vbmi2");
-        Avx2::detect().filter(|_| present).map(|_| Avx512(()))
-    }
-
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi1,bmi2,popcnt")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
+    fn pace(self, bound: usize) -> usize {
+        match bound {
+            ..=256 => 16,
+            257..=2048 => 10,
+            2049..=8192 => 4,
+            _ => 1,
         }
-        // SAFETY: `self` proves that the processor has each feature that `enabled` names.
-        unsafe { enabled(work) }
     }
 
-    /// Does nothing, and says so, if the set is too large for the registers.
-    pub fn sift<T: Value>(
+    fn sift<T: Value>(
         self,
         splits: Splits<T>,
         earlier: usize,
         set: &mut [u64],
-        marks: &mut [u8],
-        misses: &mut Misses,
+        Scratch { marks, misses }: &mut Scratch,
     ) -> bool {
-        let sieve = match (size_of::<T>(), set.len() * 64) {
-            (1, 256) => sift_bytes::<T>,
-            (2, 512 | 1024) => sift_words::<T, 1>,
-            (2, 2048) => sift_words::<T, 2>,
-            (2, 4096) => sift_words::<T, 4>,
-            (2, 8192) => sift_words::<T, 8>,
-            _ => return false,
+        // The tests of size are constant, so only the sieves for this width are compiled.
+        let sieve = if const { size_of::<T>() == 1 } {
+            sift_bytes::<T>
+        } else if const { size_of::<T>() == 2 } {
+            match set.len() * 64 {
+                512 | 1024 => sift_words::<T, 1>,
+                2048 => sift_words::<T, 2>,
+                4096 => sift_words::<T, 4>,
+                8192 => sift_words::<T, 8>,
+                _ => return false,
+            }
+        } else {
+            return false;
         };
         // SAFETY: `self` proves that the processor has each feature that these sieves name.
         unsafe { sieve(splits, earlier, (set, marks), misses) };
         true
     }
 
-    pub fn spread<T: Value, const W: usize>(
+    fn spread<T: Value, const W: usize>(
         self,
         values: &[T],
         total: usize,

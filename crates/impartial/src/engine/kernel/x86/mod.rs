@@ -8,10 +8,7 @@ mod avx512;
 
 use bytemuck::{Pod, cast_slice, pod_read_unaligned};
 
-pub use avx2::Avx2;
-pub use avx512::Avx512;
-
-use super::mark_each;
+use super::{Splits, mark_each};
 use crate::store::Value;
 
 /// The splits in one test.
@@ -19,8 +16,6 @@ const LANES: usize = 64;
 /// The most tests before their misses are inserted and the registers loaded anew.
 const ROUND: usize = 256;
 
-/// The smaller parts' values, and the larger parts', which pair off in opposite order.
-type Splits<'a, T> = (&'a [T], &'a [T]);
 type Chunks<'a, T> = (&'a [[T; LANES]], &'a [[T; LANES]]);
 /// The place of a test that found new values, and its lanes that have them.
 type Miss = (usize, u64);
@@ -31,8 +26,8 @@ pub struct Misses {
     values: Vec<u16>,
 }
 
-impl Misses {
-    pub fn new() -> Misses {
+impl Default for Misses {
+    fn default() -> Misses {
         Misses { tests: Box::new([(0, 0); ROUND]), values: Vec::new() }
     }
 }

@@ -1,9 +1,13 @@
 //! Sums of heaps, of one game or of several.
 
-use std::fmt;
+mod parse;
+
+use std::fmt::{self, Write};
 use std::ops::Add;
 
 use gamecore::Game;
+
+pub use parse::{ParseError, parse_heap};
 
 use crate::error::within_limit;
 use crate::rules::tidy;
@@ -71,10 +75,37 @@ impl Position {
     /// The move belongs to a position with more heaps.
     #[must_use]
     pub fn after(&self, mv: &Move) -> Position {
-        let (mut heaps, rules) = (self.0.clone(), &self.0[mv.index].rules);
-        let left = mv.left.iter().map(|&size| Heap { rules: rules.clone(), size });
-        heaps.splice(mv.index..=mv.index, left);
-        Position::sorted(heaps)
+        let rules = &self.0[mv.index].rules;
+        let mut heaps = self.0.clone();
+        heaps.remove(mv.index);
+        for (&size, placed) in mv.left.iter().zip(0..) {
+            // A part goes among the heaps of its game, all of which lie next to the one it came from.
+            let mut at = mv.index + placed;
+            while at > 0 && heaps[at - 1].size > size && heaps[at - 1].rules == *rules {
+                at -= 1;
+            }
+            while heaps.get(at).is_some_and(|next| next.size < size && next.rules == *rules) {
+                at += 1;
+            }
+            heaps.insert(at, Heap { rules: rules.clone(), size });
+        }
+        Position(heaps)
+    }
+
+    /// Whether its heaps are of more than one game.
+    pub fn is_mixed(&self) -> bool {
+        self.0.first().map(Heap::rules) != self.0.last().map(Heap::rules)
+    }
+
+    /// One of its moves as text, with the game's name if it has several games.
+    ///
+    /// # Panics
+    /// The move belongs to a position with more heaps.
+    pub fn name_move(&self, mv: &Move) -> String {
+        match self.is_mixed() {
+            true => format!("{} {mv}", self.0[mv.index].rules),
+            false => mv.to_string(),
+        }
     }
 
     /// The heaps of each game.
@@ -87,15 +118,18 @@ impl Position {
         self.0.iter().enumerate().filter(|&(index, heap)| index == 0 || self.0[index - 1] != *heap)
     }
 
-    pub(crate) fn sorted(mut heaps: Vec<Heap>) -> Position {
+    pub(crate) fn sorted(heaps: Vec<Heap>) -> Position {
         let mut games: Vec<Rules> = Vec::new();
-        for heap in &heaps {
-            if !games.contains(&heap.rules) {
+        let mut keyed = Vec::new();
+        for heap in heaps {
+            let game = games.iter().position(|game| *game == heap.rules).unwrap_or_else(|| {
                 games.push(heap.rules.clone());
-            }
+                games.len() - 1
+            });
+            keyed.push((game, heap));
         }
-        heaps.sort_by_key(|heap| (games.iter().position(|game| *game == heap.rules), heap.size));
-        Position(heaps)
+        keyed.sort_by_key(|(game, heap)| (*game, heap.size));
+        Position(keyed.into_iter().map(|(_, heap)| heap).collect())
     }
 }
 
@@ -124,20 +158,21 @@ impl Game for Position {
     }
 }
 
-/// `3 4 5`, or with several games `nim 3 4 + kayles 5`.
+/// `3 4 5`, or with several games `nim 3 4 + kayles 5`. The form `{:#}` names even a single game.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mixed = self.games().count() > 1;
-        let games = self.games().map(|heaps| {
-            let name = mixed.then(|| heaps[0].rules.to_string());
-            let sizes = heaps.iter().map(|heap| heap.size.to_string());
-            name.into_iter().chain(sizes).collect::<Vec<_>>().join(" ")
-        });
-        f.pad(&if self.0.is_empty() {
-            "nothing".into()
-        } else {
-            games.collect::<Vec<_>>().join(" + ")
-        })
+        let named = f.alternate() || self.is_mixed();
+        let mut text = String::new();
+        for heaps in self.games() {
+            if !text.is_empty() {
+                text += "+ ";
+            }
+            if named {
+                write!(text, "{} ", heaps[0].rules)?;
+            }
+            heaps.iter().try_for_each(|heap| write!(text, "{} ", heap.size))?;
+        }
+        f.pad(text.strip_suffix(' ').unwrap_or("nothing"))
     }
 }
 
