@@ -20,8 +20,25 @@ pub struct Finding {
     pub checked: Verdict<String, String>,
     /// The whole solution, as preformatted text.
     pub reasons: String,
-    /// Each SVG document, with its caption.
-    pub pictures: Vec<(String, &'static str)>,
+    pub figures: Vec<Figure>,
+}
+
+/// A picture in the gallery.
+pub struct Figure {
+    pub svg: String,
+    pub caption: &'static str,
+    /// For the style sheet: `moving`, or `still` if it stands in for that under reduced motion.
+    pub class: &'static str,
+}
+
+impl Figure {
+    pub fn new(svg: impl Display, caption: &'static str) -> Figure {
+        Figure { svg: svg.to_string(), caption, class: "" }
+    }
+
+    pub fn with_class(self, class: &'static str) -> Figure {
+        Figure { class, ..self }
+    }
 }
 
 impl Exhibit {

@@ -1,51 +1,30 @@
 //! The tour as one web page, with no script and no outside parts.
 
-use std::fmt::{self, Display, Formatter};
+use gamecore::markup::{Element, page, tag};
 
-use gamecore::escape;
+use crate::exhibit::{Exhibit, Figure};
 
-use crate::exhibit::Exhibit;
+const TITLE: &str = "Board puzzles, solved exactly";
 
-pub struct Gallery<'a>(pub &'a [Exhibit]);
-
-impl Display for Gallery<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            r#"<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Board puzzles, solved exactly</title>
-<style>
-{}</style>
-<h1>Board puzzles, solved exactly</h1>"#,
-            include_str!("gallery.css")
-        )?;
-        self.0.iter().try_for_each(|exhibit| section(f, exhibit))?;
-        writeln!(f, "</html>")
-    }
+pub fn html(exhibits: &[Exhibit]) -> String {
+    page(TITLE, [tag("h1").text(TITLE), tag("main").children(exhibits.iter().map(section))])
 }
 
-fn section(f: &mut Formatter<'_>, exhibit: &Exhibit) -> fmt::Result {
-    let (classic, [answer, checked]) = (exhibit.classic, exhibit.lines());
-    writeln!(
-        f,
-        "<section>\n<h2>{}</h2>\n<p>{}</p>",
-        escape(classic.title),
-        escape(classic.question)
-    )?;
-    writeln!(f, "<p><strong>{}</strong><br>{}</p>", escape(&answer), escape(&checked))?;
-    if let Ok(finding) = &exhibit.finding {
-        writeln!(f, r#"<div class="pictures">"#)?;
-        for (svg, caption) in &finding.pictures {
-            writeln!(f, "<figure>{svg}<figcaption>{}</figcaption></figure>", escape(caption))?;
-        }
-        let reasons = escape(&finding.reasons);
-        writeln!(
-            f,
-            "</div>\n<details><summary>The solution</summary><pre>{reasons}</pre></details>"
-        )?;
-    }
-    writeln!(f, "</section>")
+fn section(exhibit: &Exhibit) -> Element {
+    let [answer, checked] = exhibit.lines();
+    let section = tag("section").children([
+        tag("h2").text(exhibit.classic.title),
+        tag("p").text(exhibit.classic.question),
+        tag("p").child(tag("strong").text(answer)).child(tag("br")).text(checked),
+    ]);
+    let Ok(finding) = &exhibit.finding else { return section };
+    let reasons = tag("pre").text(&finding.reasons);
+    section.children([
+        tag("div").set("class", "figures").children(finding.figures.iter().map(figure)),
+        tag("details").child(tag("summary").text("The solution")).child(reasons),
+    ])
+}
+
+fn figure(Figure { svg, caption, class }: &Figure) -> Element {
+    tag("figure").set("class", class).verbatim(svg).child(tag("figcaption").text(caption))
 }

@@ -1,18 +1,16 @@
 //! Solves the classic puzzles of all four games, and checks each piece of evidence.
 
 mod classics;
-#[allow(dead_code, reason = "each program uses a part of what they share")]
 mod exhibit;
 mod gallery;
 mod solve;
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use common::{Limits, Session, Status, files};
+use common::{Limits, Session, Status, files, print};
 
 use classics::CLASSICS;
 use exhibit::Exhibit;
@@ -23,7 +21,7 @@ use exhibit::Exhibit;
 #[derive(Parser)]
 #[command(name = "tour", version)]
 struct Cli {
-    /// Write an illustrated gallery to FILE, as one web page
+    /// Write an illustrated gallery to FILE, as one web page. An unfinished tour replaces no file
     #[arg(long, value_name = "FILE.html")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -37,17 +35,28 @@ fn main() -> ExitCode {
 fn run(cli: &Cli) -> Result<Status> {
     files::reserve(&[], cli.output.as_deref().as_slice())?;
     let session = Session::new(&cli.limits);
-    let (mut exhibits, mut printed) = (Vec::new(), Ok(()));
+    let mut exhibits = Vec::new();
+    let mut printed = Ok(Status::Answered);
     for classic in CLASSICS {
         let exhibit =
             session.alone(|budget| Exhibit::new(classic, cli.limits.threads(), budget))?;
-        // A closed pipe must not lose the gallery.
-        printed = printed.and_then(|()| writeln!(io::stdout(), "{exhibit}\n"));
+        // A failure to print must not lose the gallery.
+        printed = printed.and_then(|status| print(status, format_args!("{exhibit}\n\n")));
         exhibits.push(exhibit);
     }
-    files::write(cli.output.as_deref(), || gallery::Gallery(&exhibits))?;
+    let statuses: Vec<Status> = exhibits.iter().map(Exhibit::status).collect();
+    let verified = statuses.iter().filter(|&&status| status == Status::Answered).count();
+    let mut summary = format!("{verified} of {} solved and verified.\n", exhibits.len());
+    match cli.output.as_deref() {
+        Some(path) if statuses.contains(&Status::Unfinished) && has_content(path) => {
+            summary += &format!("{} is left as it was: the tour is unfinished.\n", path.display());
+        }
+        path => files::write(path, || gallery::html(&exhibits))?,
+    }
     printed?;
-    let verified = exhibits.iter().filter(|exhibit| exhibit.status() == Status::Answered).count();
-    writeln!(io::stdout(), "{verified} of {} solved and verified.", exhibits.len())?;
-    Ok(exhibits.iter().map(Exhibit::status).fold(Status::Answered, Status::worse))
+    print(statuses.into_iter().fold(Status::Answered, Status::worse), summary)
+}
+
+fn has_content(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
 }

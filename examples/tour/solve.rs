@@ -9,7 +9,7 @@ use impartial::{Rules, Sequence, Strategy};
 use pegsol::{Animation, Picture};
 
 use crate::classics::Puzzle;
-use crate::exhibit::Finding;
+use crate::exhibit::{Figure, Finding};
 
 /// A budget that runs out is an error here, with the `Stop` as its cause.
 pub fn puzzle(puzzle: &Puzzle, threads: usize, clock: &Meter) -> Result<Finding> {
@@ -37,7 +37,7 @@ fn hex(position: &hexboard::Position, clock: &Meter) -> Result<Finding> {
         answer: format!("{} wins with {}.", explanation.winner(), explanation.winning_moves()),
         checked,
         reasons: explanation.to_string(),
-        pictures: vec![(explanation.picture().to_string(), caption)],
+        figures: vec![Figure::new(explanation.picture(), caption)],
     })
 }
 
@@ -57,9 +57,12 @@ fn retro(position: &retrochess::Position, clock: &Meter) -> Result<Finding> {
         answer: format!("The last {} plies: {moves}.", plies.len()),
         checked: told(tail.check(position, &clock.remaining()), |()| evidence),
         reasons: tail.to_string(),
-        pictures: vec![
-            (position.svg(Some(plies[0].played())), "The position, with its last move."),
-            (first.witness().before().svg(Some(first.played())), "Before the first forced ply."),
+        figures: vec![
+            Figure::new(position.svg(Some(plies[0].played())), "The position, with its last move."),
+            Figure::new(
+                first.witness().before().svg(Some(first.played())),
+                "Before the first forced ply.",
+            ),
         ],
     })
 }
@@ -72,7 +75,7 @@ fn heaps(rules: &Rules, sizes: &[u64], clock: &Meter) -> Result<Finding> {
     let strategy = Strategy::find(&mut sequence, &clock.remaining())?;
     let proof = sequence.proof().context("a strategy has no period")?;
     let period = proof.period();
-    let plot = sequence.up_to(24, &clock.remaining())?.plot(&clock.remaining())?.to_string();
+    let plot = sequence.up_to(24, &clock.remaining())?.plot(&clock.remaining())?;
     Ok(Finding {
         answer: match &moves[..] {
             [] => "Every move loses.".into(),
@@ -83,7 +86,7 @@ fn heaps(rules: &Rules, sizes: &[u64], clock: &Meter) -> Result<Finding> {
             format!("the values of all heaps, which have period {lap} from heap {from} on")
         }),
         reasons: format!("{solution}\n\n{strategy}"),
-        pictures: vec![(plot, "The value of each heap.")],
+        figures: vec![Figure::new(plot, "The value of each heap.")],
     })
 }
 
@@ -98,9 +101,11 @@ fn pegs(start: &pegsol::Position, threads: usize, clock: &Meter) -> Result<Findi
             format!("{} jumps, and the argument against {} pegs", best.jumps().len(), pegs - 1)
         }),
         reasons: format!("{argument:#}\n\n{best}"),
-        pictures: vec![
-            (Animation::new(best).to_string(), "A best solution."),
-            (Picture::argument(argument).to_string(), "Why there is no better."),
+        figures: vec![
+            Figure::new(Animation::new(best), "A best solution.").with_class("moving"),
+            Figure::new(Picture::position(best.finish()), "The end of a best solution.")
+                .with_class("still"),
+            Figure::new(Picture::argument(argument), "Why there is no better."),
         ],
     })
 }

@@ -4,5 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { files: ["crates/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
-  { files: ["tests/**/*.js"], languageOptions: { globals: globals.node } },
+  // A test runs in Node, and sends some of its functions to run in the page.
+  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -42,6 +42,20 @@ fn out_of_time_it_claims_nothing_that_it_has_not_checked() {
 }
 
 #[test]
+fn an_unfinished_tour_writes_a_new_gallery_but_replaces_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tour.html");
+    let args = format!("--time 0 --output '{}'", path.display());
+    assert_eq!(run::run(&args, "").status, 3);
+    assert!(std::fs::read_to_string(&path).unwrap().contains("Unknown: out of time."));
+
+    std::fs::write(&path, "finished").unwrap();
+    let run = run::run(&args, "");
+    assert!(run.status == 3 && run.out.contains("is left as it was"), "{}", run.out);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "finished");
+}
+
+#[test]
 fn a_gallery_that_cannot_be_written_is_refused_before_any_work() {
     let run = run::run("--output no-such-folder/tour.html", "");
     assert_eq!((run.status, &*run.out), (2, ""));

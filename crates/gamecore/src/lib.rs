@@ -6,8 +6,8 @@ pub mod bits;
 mod budget;
 #[doc(hidden)]
 pub mod cpu;
-mod escape;
 mod files;
+pub mod markup;
 pub mod reference;
 mod serial;
 pub mod text;
@@ -17,7 +17,7 @@ mod verdict;
 pub use budget::{Budget, Cancel, Claim, Meter, Progress, Steps, Stop};
 #[cfg(target_arch = "x86_64")]
 pub use cpu::x86::Avx2;
-pub use escape::escape;
 pub use files::{Format, HeaderError, Reservation, save};
+pub use markup::escape;
 pub use traits::{Game, Puzzle, Retract};
 pub use verdict::Verdict;

@@ -1,8 +1,9 @@
 //! Positions drawn as SVG.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use gamecore::escape;
+use gamecore::markup::{Element, svg, tag};
 
 use crate::cell::column_letter;
 use crate::{Cell, CellSet, Color, Edge, Error, Position};
@@ -13,11 +14,37 @@ const APOTHEM: f64 = RADIUS * 0.866_025_403_784_438_6;
 /// The room round the board, for its edges and coordinates.
 const MARGIN: f64 = 34.0;
 
-/// A player's colours: the stone, its rim and the edges, a carrier, a key, and text on the stone.
-const fn palette(color: Color) -> [&'static str; 5] {
+/// A grey that can be read on white and on black, since the picture has no background.
+const COORDINATE: &str = "#767676";
+const INK: &str = "#1c1c1e";
+
+/// A player's colours.
+struct Palette {
+    stone: &'static str,
+    /// The stone's rim, and the player's edges.
+    rim: &'static str,
+    carrier: &'static str,
+    key: &'static str,
+    /// Text on the stone.
+    label: &'static str,
+}
+
+const fn palette(color: Color) -> Palette {
     match color {
-        Color::Black => ["#1c1c1e", "#d0312d", "#e0453f", "#ff00ff", "#ffffff"],
-        Color::White => ["#ffffff", "#1f5fc4", "#2f7de1", "#00ffff", "#1c1c1e"],
+        Color::Black => Palette {
+            stone: INK,
+            rim: "#d0312d",
+            carrier: "#e0453f",
+            key: "#ff00ff",
+            label: "#ffffff",
+        },
+        Color::White => Palette {
+            stone: "#ffffff",
+            rim: "#1f5fc4",
+            carrier: "#2f7de1",
+            key: "#00ffff",
+            label: INK,
+        },
     }
 }
 
@@ -48,7 +75,7 @@ pub struct Picture {
     keys: Vec<(Cell, Color)>,
     mustplay: CellSet,
     heat: Vec<(Cell, f64)>,
-    labels: Vec<(Cell, String)>,
+    labels: BTreeMap<Cell, String>,
     moves: usize,
 }
 
@@ -63,7 +90,7 @@ impl Picture {
             keys: Vec::new(),
             mustplay: CellSet::EMPTY,
             heat: Vec::new(),
-            labels: Vec::new(),
+            labels: BTreeMap::new(),
             moves: 0,
         }
     }
@@ -115,7 +142,7 @@ impl Picture {
     /// Writes up to about three characters on a cell, in place of any earlier ones.
     #[must_use]
     pub fn with_label(mut self, cell: Cell, text: impl Into<String>) -> Picture {
-        self.labels.push((cell, text.into()));
+        self.labels.insert(cell, text.into());
         self
     }
 
@@ -127,64 +154,57 @@ impl Picture {
         for cell in moves {
             self.position.play(cell)?;
             self.moves += 1;
-            self.labels.push((cell, self.moves.to_string()));
+            self.labels.insert(cell, self.moves.to_string());
         }
         Ok(self)
     }
 
-    fn cell(&self, f: &mut Formatter<'_>, cell: Cell) -> fmt::Result {
+    /// A cell with all that is on it. `outline` is the corners of every cell, about its centre.
+    fn cell(&self, cell: Cell, outline: &str) -> Element {
         let (x, y) = centre(cell.col() as f64, cell.row() as f64);
-        write!(f, r#"<g data-cell="{cell}" transform="translate({x:.1} {y:.1})">"#)?;
-        write!(f, r##"<polygon points="{}" fill="#f4efe4" stroke="#8d877b"/>"##, Hexagon(1.0))?;
-        let tints = self.carriers.iter().filter(|(cells, _)| cells.contains(cell));
-        for &(_, owner) in tints {
-            let tint = palette(owner)[2];
-            write!(
-                f,
-                r#"<polygon class="carrier" points="{}" fill="{tint}" opacity=".2"/>"#,
-                Hexagon(0.97)
-            )?;
+        let mut group = tag("g")
+            .set("data-cell", cell)
+            .set("transform", format_args!("translate({x:.1} {y:.1})"))
+            .child(
+                tag("polygon")
+                    .set("points", outline)
+                    .set("fill", "#f4efe4")
+                    .set("stroke", "#8d877b"),
+            );
+        let tint = |class, fill| {
+            tag("polygon").set("class", class).set("points", hexagon(0.97)).set("fill", fill)
+        };
+        for &(_, owner) in self.carriers.iter().filter(|(cells, _)| cells.contains(cell)) {
+            group = group.child(tint("carrier", palette(owner).carrier).set("opacity", ".2"));
         }
         if let Some((_, share)) = self.heat.iter().find(|&&(at, _)| at == cell) {
-            write!(
-                f,
-                r##"<polygon class="heat" points="{}" fill="#f07800" opacity="{share:.2}"/>"##,
-                Hexagon(0.97)
-            )?;
+            group = group.child(tint("heat", "#f07800").set("opacity", format_args!("{share:.2}")));
         }
         if self.mustplay.contains(cell) {
-            write!(
-                f,
-                r##"<polygon class="mustplay" points="{}" fill="none" stroke="#14853b" stroke-width="3"/>"##,
-                Hexagon(0.84)
-            )?;
+            let ring = tag("polygon").set("class", "mustplay").set("points", hexagon(0.84));
+            group = group
+                .child(ring.set("fill", "none").set("stroke", "#14853b").set("stroke-width", 3));
         }
-        let stone = self.position.stone_at(cell);
-        if let Some(color) = stone {
-            let ([fill, rim, ..], name) = (palette(color), color.name());
-            write!(
-                f,
-                r#"<circle class="{name}" r="15.5" fill="{fill}" stroke="{rim}" stroke-width="3"/>"#
-            )?;
+        let color = self.position.stone_at(cell);
+        if let Some(color) = color {
+            group = group.child(stone(color));
         }
         // If both players have a key here, the second is drawn inside the first.
         let owners = Color::ALL.into_iter().filter(|&owner| self.keys.contains(&(cell, owner)));
-        for (owner, r) in owners.zip([11, 6]) {
-            let fill = palette(owner)[3];
-            write!(
-                f,
-                r##"<path class="key" d="M0 -{r}L{r} 0L0 {r}L-{r} 0Z" fill="{fill}" stroke="#1c1c1e"/>"##
-            )?;
+        for (owner, radius) in owners.zip([11, 6]) {
+            group = group.child(diamond(owner, radius));
         }
-        if let Some((_, text)) = self.labels.iter().rfind(|&&(at, _)| at == cell) {
-            let ink = palette(stone.unwrap_or(Color::White))[4];
-            write!(f, r#"<text y="5" fill="{ink}" font-weight="bold">{}</text>"#, escape(text))?;
+        if let Some(text) = self.labels.get(&cell) {
+            let ink = color.map_or(INK, |color| palette(color).label);
+            group = group.child(
+                tag("text").set("y", 5).set("fill", ink).set("font-weight", "bold").text(text),
+            );
         }
-        writeln!(f, "</g>")
+        group
     }
 
     /// A band along the outer sides of an edge's cells. The cells are drawn over its inner half.
-    fn edge(&self, f: &mut Formatter<'_>, edge: Edge) -> fmt::Result {
+    fn edge(&self, edge: Edge) -> Element {
         let corners = match edge {
             Edge::Top => [5, 0, 1],
             Edge::Bottom => [4, 3, 2],
@@ -203,13 +223,29 @@ impl Picture {
         points[end] =
             (points[end].0.midpoint(points[inner].0), points[end].1.midpoint(points[inner].1));
         points.dedup_by(|a, b| (a.0 - b.0).abs() + (a.1 - b.1).abs() < 0.01);
-        write!(
-            f,
-            r#"<polyline fill="none" stroke="{}" stroke-width="12" stroke-linejoin="round" stroke-linecap="round" points=""#,
-            palette(edge.color())[1]
-        )?;
-        points.iter().try_for_each(|(x, y)| write!(f, "{x:.1},{y:.1} "))?;
-        writeln!(f, r#""/>"#)
+        tag("polyline")
+            .set("fill", "none")
+            .set("stroke", palette(edge.color()).rim)
+            .set("stroke-width", 12)
+            .set("stroke-linejoin", "round")
+            .set("stroke-linecap", "round")
+            .set("points", point_list(&points))
+    }
+
+    /// The letters above the board, and the numbers on its left.
+    fn coordinates(&self) -> impl Iterator<Item = Element> {
+        let size = self.position.size();
+        let columns =
+            (0..size.cols()).map(|col| (centre(col as f64, -1.05), column_letter(col).to_string()));
+        let rows = (0..size.rows()).map(|row| (centre(-1.0, row as f64), (row + 1).to_string()));
+        columns.chain(rows).map(|((x, y), name)| {
+            tag("text")
+                .set("class", "coordinate")
+                .set("x", format_args!("{x:.1}"))
+                .set("y", format_args!("{:.1}", y + 5.0))
+                .set("fill", COORDINATE)
+                .text(name)
+        })
     }
 }
 
@@ -217,33 +253,36 @@ impl Display for Picture {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let size = self.position.size();
         let (x, y) = centre(size.cols() as f64 - 1.0, size.rows() as f64 - 1.0);
-        let (width, height) =
-            ((x + APOTHEM + MARGIN / 3.0).ceil(), (y + RADIUS + MARGIN / 3.0).ceil());
-        write!(
-            f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" "#
-        )?;
-        writeln!(f, r#"font-family="sans-serif" font-size="14" text-anchor="middle">"#)?;
-        if let Some(title) = &self.title {
-            writeln!(f, "<title>{}</title>", escape(title))?;
-        }
-        Edge::ALL.into_iter().try_for_each(|edge| self.edge(f, edge))?;
-        size.cells().iter().try_for_each(|cell| self.cell(f, cell))?;
+        let width = (x + APOTHEM + MARGIN / 3.0).ceil();
+        let height = (y + RADIUS + MARGIN / 3.0).ceil();
+        let outline = hexagon(1.0);
+        let mut picture = svg(width, height, self.title.as_deref())
+            .set("font-size", 14)
+            .children(Edge::ALL.map(|edge| self.edge(edge)))
+            .children(size.cells().iter().map(|cell| self.cell(cell, &outline)));
         if self.coordinates {
-            let columns = (0..size.cols())
-                .map(|col| (centre(col as f64, -1.05), column_letter(col).to_string()));
-            let rows =
-                (0..size.rows()).map(|row| (centre(-1.0, row as f64), (row + 1).to_string()));
-            for ((x, y), name) in columns.chain(rows) {
-                writeln!(
-                    f,
-                    r##"<text class="coordinate" x="{x:.1}" y="{:.1}" fill="#7d7d7d">{name}</text>"##,
-                    y + 5.0
-                )?;
-            }
+            picture = picture.children(self.coordinates());
         }
-        writeln!(f, "</svg>")
+        writeln!(f, "{picture}")
     }
+}
+
+fn stone(color: Color) -> Element {
+    tag("circle")
+        .set("class", color.name())
+        .set("r", "15.5")
+        .set("fill", palette(color).stone)
+        .set("stroke", palette(color).rim)
+        .set("stroke-width", 3)
+}
+
+/// The mark of a key.
+fn diamond(owner: Color, radius: u32) -> Element {
+    tag("path")
+        .set("class", "key")
+        .set("d", format_args!("M0 -{radius}L{radius} 0L0 {radius}L-{radius} 0Z"))
+        .set("fill", palette(owner).key)
+        .set("stroke", INK)
 }
 
 fn centre(col: f64, row: f64) -> (f64, f64) {
@@ -258,10 +297,10 @@ fn corner(at: usize) -> (f64, f64) {
 }
 
 /// The corners of a cell, scaled.
-struct Hexagon(f64);
+fn hexagon(scale: f64) -> String {
+    point_list(&[0, 1, 2, 3, 4, 5].map(corner).map(|(x, y)| (x * scale, y * scale)))
+}
 
-impl Display for Hexagon {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        (0..6).map(corner).try_for_each(|(x, y)| write!(f, "{:.1},{:.1} ", x * self.0, y * self.0))
-    }
+fn point_list(points: &[(f64, f64)]) -> String {
+    points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ")
 }

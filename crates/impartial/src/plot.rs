@@ -5,19 +5,25 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use gamecore::{Budget, Stop, escape};
+use gamecore::markup::{Element, paper, svg, tag};
+use gamecore::{Budget, Stop};
 
 use crate::{Period, Span};
 
+/// The corner and the size of the area between the axes.
 const LEFT: f64 = 72.0;
 const TOP: f64 = 48.0;
 const WIDTH: f64 = 840.0;
 const HEIGHT: f64 = 400.0;
+/// With more heaps than this, dots would run together.
 const MAX_DOTS: u64 = 1200;
+/// The grid: a cell is four units wide, and at least three high.
 const COLUMNS: u64 = 210;
 const MAX_ROWS: u64 = 128;
 /// From a cell with few values to one with many.
 const SHADES: [&str; 4] = ["#a3c4e6", "#6a9fd4", "#2f6db5", "#123a6b"];
+/// The room for each shade in the legend.
+const LEGEND_STEP: f64 = 66.0;
 
 pub(crate) struct Plot {
     game: String,
@@ -67,83 +73,111 @@ impl Plot {
         TOP + HEIGHT - HEIGHT * (value as f64 + 0.5) / span as f64
     }
 
-    fn axes(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (bottom, right) = (TOP + HEIGHT, LEFT + WIDTH);
+    fn axes(&self) -> Vec<Element> {
+        let bottom = TOP + HEIGHT;
+        let right = LEFT + WIDTH;
+        let mut parts = Vec::new();
         for value in ticks(self.max) {
-            let (x, y, label) = (LEFT - 8.0, self.y(value), label(value));
-            writeln!(f, r##"<path d="M{LEFT} {y:.1}H{right}" stroke="#e6e6e6"/>"##)?;
-            writeln!(f, r#"<text x="{x}" y="{y:.1}" dy="4" text-anchor="end">{label}</text>"#)?;
+            let y = self.y(value);
+            parts.push(line(&format!("M{LEFT} {y:.1}H{right}"), "#d4d4d4"));
+            parts.push(text(LEFT - 8.0, y + 4.0, &label(value)).set("text-anchor", "end"));
         }
         for heap in ticks(self.last) {
-            let (x, y, label) = (self.x(heap), bottom + 20.0, label(heap));
-            writeln!(f, r##"<path d="M{x:.1} {bottom}v5" stroke="#555"/>"##)?;
-            writeln!(f, r#"<text x="{x:.1}" y="{y}" text-anchor="middle">{label}</text>"#)?;
+            let x = self.x(heap);
+            parts.push(line(&format!("M{x:.1} {bottom}v5"), "#555"));
+            parts.push(text(x, bottom + 20.0, &label(heap)));
         }
-        writeln!(f, r##"<path d="M{LEFT} {TOP}V{bottom}H{right}" fill="none" stroke="#555"/>"##)?;
-        let (x, y) = (LEFT + WIDTH / 2.0, bottom + 42.0);
-        writeln!(f, r#"<text x="{x}" y="{y}" text-anchor="middle">heap</text>"#)?;
-        let y = TOP + HEIGHT / 2.0;
-        writeln!(
-            f,
-            r#"<text transform="translate(18 {y}) rotate(-90)" text-anchor="middle">value</text>"#
-        )
+        let upright = format!("translate(18 {}) rotate(-90)", TOP + HEIGHT / 2.0);
+        parts.extend([
+            line(&format!("M{LEFT} {TOP}V{bottom}H{right}"), "#555"),
+            text(LEFT + WIDTH / 2.0, bottom + 42.0, "heap"),
+            text(0.0, 0.0, "value").set("transform", upright),
+        ]);
+        parts
     }
 
-    fn dots(&self, f: &mut Formatter<'_>, values: &[u64]) -> fmt::Result {
+    /// Each dot is a line of no length, with round ends.
+    fn dots(&self, values: &[u64]) -> Element {
         let size = (WIDTH / values.len() as f64).clamp(3.0, 9.0);
-        write!(
-            f,
-            r#"<path stroke="{}" stroke-width="{size:.1}" stroke-linecap="round" d=""#,
-            SHADES[2]
-        )?;
-        for (heap, &value) in (0..).zip(values) {
-            write!(f, "M{:.1} {:.1}h0", self.x(heap), self.y(value))?;
-        }
-        writeln!(f, r#""/>"#)
+        let dot = |(heap, &value)| format!("M{:.1} {:.1}h0", self.x(heap), self.y(value));
+        line(&(0..).zip(values).map(dot).collect::<String>(), SHADES[2])
+            .set("stroke-width", format_args!("{size:.1}"))
+            .set("stroke-linecap", "round")
     }
+}
 
-    fn cells(&self, f: &mut Formatter<'_>, cells: &[u64]) -> fmt::Result {
-        // Shades go by the logarithm: cell counts from 1 to `most` are cut into equal ratios.
+/// The least count that gets each shade. Shades go by the logarithm: the counts from 1 to the
+/// greatest are cut into equal ratios.
+struct Shading([u64; SHADES.len()]);
+
+impl Shading {
+    fn new(cells: &[u64]) -> Shading {
         let most = cells.iter().copied().fold(1, u64::max) as f64 + 1.0;
         let least = |shade: usize| most.powf(shade as f64 / SHADES.len() as f64).ceil() as u64;
-        let floors: [u64; SHADES.len()] = std::array::from_fn(least);
-        let shade_of = |count: &u64| floors.iter().rposition(|floor| count >= floor);
-        let rows = cells.len() as f64 / COLUMNS as f64;
-        let (across, up, bottom) =
-            (WIDTH / COLUMNS as f64, HEIGHT / rows, TOP + HEIGHT - HEIGHT / rows / 2.0);
-        let thickness = (12.0 / up).min(1.0);
-        writeln!(
-            f,
-            r#"<g transform="translate({LEFT} {bottom:.3}) scale({across} -{up:.5})" stroke-width="{thickness:.3}" shape-rendering="crispEdges">"#
-        )?;
-        for (shade, colour) in SHADES.iter().enumerate() {
-            write!(f, r#"<path stroke="{colour}" d=""#)?;
-            for (row, cells) in cells.chunks(COLUMNS as usize).enumerate() {
-                let (mut column, mut pen) = (0, None);
-                for run in cells.chunk_by(|a, b| shade_of(a) == shade_of(b)) {
-                    if shade_of(&run[0]) == Some(shade) {
-                        match pen.replace(column + run.len()) {
-                            None => write!(f, "M{column} {row}h{}", run.len())?,
-                            Some(pen) => write!(f, "m{} 0h{}", column - pen, run.len())?,
-                        }
-                    }
-                    column += run.len();
-                }
-            }
-            writeln!(f, r#""/>"#)?;
-        }
-        writeln!(f, "</g>")?;
-
-        let (mut x, y) = (LEFT + WIDTH - 264.0, TOP + HEIGHT + 42.0);
-        writeln!(f, r#"<text x="{}" y="{y}" text-anchor="end">heaps in a cell</text>"#, x - 10.0)?;
-        for (shade, floor) in floors.iter().enumerate().filter(|(at, f)| shade_of(f) == Some(*at)) {
-            let (top, colour) = (y - 10.0, SHADES[shade]);
-            writeln!(f, r#"<rect x="{x}" y="{top}" width="11" height="11" fill="{colour}"/>"#)?;
-            writeln!(f, r#"<text x="{}" y="{y}">{floor}+</text>"#, x + 15.0)?;
-            x += 66.0;
-        }
-        Ok(())
+        Shading(std::array::from_fn(least))
     }
+
+    fn shade(&self, count: u64) -> Option<usize> {
+        self.0.iter().rposition(|&least| count >= least)
+    }
+
+    /// One path for each shade, in units of a cell.
+    fn grid(&self, cells: &[u64]) -> Element {
+        let across = WIDTH / COLUMNS as f64;
+        let up = HEIGHT / (cells.len() as f64 / COLUMNS as f64);
+        let bottom = TOP + HEIGHT - up / 2.0;
+        let paths = (0..SHADES.len()).map(|shade| line(&self.runs(cells, shade), SHADES[shade]));
+        tag("g")
+            .set(
+                "transform",
+                format_args!("translate({LEFT} {bottom:.3}) scale({across} -{up:.5})"),
+            )
+            .set("stroke-width", format_args!("{:.3}", (12.0 / up).min(1.0)))
+            .set("shape-rendering", "crispEdges")
+            .children(paths)
+    }
+
+    /// A stroke along each run of cells that have this shade.
+    fn runs(&self, cells: &[u64], shade: usize) -> String {
+        let mut path = String::new();
+        for (row, cells) in cells.chunks(COLUMNS as usize).enumerate() {
+            let mut column = 0;
+            let mut pen = None;
+            for run in cells.chunk_by(|&a, &b| self.shade(a) == self.shade(b)) {
+                if self.shade(run[0]) == Some(shade) {
+                    path += &match pen.replace(column + run.len()) {
+                        None => format!("M{column} {row}h{}", run.len()),
+                        Some(pen) => format!("m{} 0h{}", column - pen, run.len()),
+                    };
+                }
+                column += run.len();
+            }
+        }
+        path
+    }
+
+    fn legend(&self) -> Vec<Element> {
+        let mut x = LEFT + WIDTH - LEGEND_STEP * SHADES.len() as f64;
+        let y = TOP + HEIGHT + 42.0;
+        let mut parts = vec![text(x - 10.0, y, "heaps in a cell").set("text-anchor", "end")];
+        for (shade, &least) in self.0.iter().enumerate() {
+            if self.shade(least) == Some(shade) {
+                let swatch = tag("rect").set("x", x).set("y", y - 10.0).set("fill", SHADES[shade]);
+                parts.push(swatch.set("width", 11).set("height", 11));
+                parts.push(text(x + 15.0, y, &format!("{least}+")).set("text-anchor", "start"));
+                x += LEGEND_STEP;
+            }
+        }
+        parts
+    }
+}
+
+fn line(path: &str, colour: &str) -> Element {
+    tag("path").set("fill", "none").set("stroke", colour).set("d", path)
+}
+
+fn text(x: f64, y: f64, words: &str) -> Element {
+    tag("text").set("x", format_args!("{x:.1}")).set("y", format_args!("{y:.1}")).text(words)
 }
 
 /// Up to nine round numbers from 0 to `last`.
@@ -159,21 +193,21 @@ fn label(number: u64) -> String {
 
 impl Display for Plot {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (width, height) = (LEFT + WIDTH + 32.0, TOP + HEIGHT + 56.0);
         let period = self.period.map_or(String::new(), |period| format!(": {period}"));
-        let title = format!("Values of {}, heaps 0 to {}{period}", escape(&self.game), self.last);
-        writeln!(
-            f,
-            r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img" font-family="sans-serif" font-size="13" fill="#222">"##
-        )?;
-        writeln!(f, "<title>{title}</title>")?;
-        writeln!(f, r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)?;
-        writeln!(f, r#"<text x="{LEFT}" y="28" font-size="16">{title}</text>"#)?;
-        self.axes(f)?;
-        match &self.marks {
-            Marks::Dots(values) => self.dots(f, values)?,
-            Marks::Cells(_, cells) => self.cells(f, cells)?,
-        }
-        writeln!(f, "</svg>")
+        let title = format!("Values of {}, heaps 0 to {}{period}", self.game, self.last);
+        let heading = text(LEFT, 28.0, &title).set("font-size", 16).set("text-anchor", "start");
+        let frame = svg(LEFT + WIDTH + 32.0, TOP + HEIGHT + 56.0, Some(&title))
+            .set("font-size", 13)
+            .set("fill", "#222")
+            .children([paper(), heading])
+            .children(self.axes());
+        let plot = match &self.marks {
+            Marks::Dots(values) => frame.children([self.dots(values)]),
+            Marks::Cells(_, cells) => {
+                let shading = Shading::new(cells);
+                frame.children([shading.grid(cells)]).children(shading.legend())
+            }
+        };
+        writeln!(f, "{plot}")
     }
 }

@@ -1,5 +1,6 @@
 //! The crate's tests, in one program.
 
+mod markup;
 mod meter;
 mod reference;
 mod save;

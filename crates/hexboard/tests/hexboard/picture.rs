@@ -42,12 +42,10 @@ fn moves_alternate_and_are_numbered() {
     let empty = Picture::new(&Position::new("3x2".parse().unwrap()));
     let picture = empty.with_moves([cell("c2"), cell("a1")]).unwrap();
     assert_eq!(shapes(&picture, "white", "class"), ["a1 white"]);
-    assert!(
-        picture
-            .to_string()
-            .lines()
-            .any(|line| line.contains("\"a1\"") && line.contains(">2</text>"))
-    );
+    let text = picture.to_string();
+    let document = Document::parse(&text).unwrap();
+    let a1 = document.descendants().find(|node| node.attribute("data-cell") == Some("a1")).unwrap();
+    assert_eq!(a1.last_element_child().unwrap().text(), Some("2"));
     assert_eq!(picture.with_moves([cell("a1")]).unwrap_err(), Error::Occupied(cell("a1")));
 }
 

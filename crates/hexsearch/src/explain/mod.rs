@@ -132,7 +132,7 @@ impl Explanation {
 
     /// One self-contained web page: the text, beside a board on which the proof plays the reader.
     pub fn html(&self) -> String {
-        page::Page(self).to_string()
+        page::html(self)
     }
 
     /// The nodes, time and memory that it took.

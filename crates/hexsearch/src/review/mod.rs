@@ -80,8 +80,10 @@ impl Review {
     }
 
     /// One self-contained web page, with a picture of each mistake.
+    ///
+    /// If there are very many, the earliest are told in words alone.
     pub fn html(&self) -> String {
-        page::Page(self).to_string()
+        page::html(self)
     }
 }
 

@@ -1,66 +1,77 @@
 //! A review as a web page, with no script.
 
-use std::fmt::{self, Display, Formatter};
-
-use gamecore::escape;
+use gamecore::markup::{Element, page, tag};
 use hexboard::record::Action;
-use hexboard::{Color, Move, Picture};
+use hexboard::{Color, Move, Picture, Size};
 
 use super::{Review, Turn, words};
 
-pub(super) struct Page<'a>(pub &'a Review);
+/// The most cells in all the pictures of mistakes, at about 200 bytes each. It is enough for every
+/// move of a game on 13x13.
+const MOST_CELLS: usize = 30_000;
 
-impl Display for Page<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (review, title) = (self.0, words::title(self.0));
-        let (title, style) = (escape(&title), include_str!("style.css"));
-        writeln!(f, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">")?;
-        writeln!(f, r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#)?;
-        writeln!(f, "<title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>")?;
-        writeln!(f, "<h1>{title}</h1>\n<p>{}</p>\n<ol>", escape(&words::summary(review)))?;
-        review.turns.iter().enumerate().try_for_each(|(at, turn)| chip(f, at, turn))?;
-        writeln!(
-            f,
-            "</ol>\n<p class=\"note\">A move is red if Black wins after it, blue if White does, and \
-             grey if that is unknown. In a picture, ?? is the mistake, a diamond marks each move \
-             that kept the win, and ? each that is undecided.</p>\n<main>"
-        )?;
-        for (at, turn) in
-            review.turns.iter().enumerate().filter(|it| it.1.is_mistake() == Some(true))
-        {
-            let words = words::verdict(turn);
-            let caption = escape(&words);
-            writeln!(
-                f,
-                "<figure id=\"turn-{at}\">{}<figcaption>{caption}</figcaption></figure>",
-                mistake(turn)
-            )?;
-        }
-        if let Some(last) = review.turns.last() {
-            let numbered = review.turns.iter().filter_map(|turn| match turn.action {
-                Action::Move(Move::Place(cell))
-                    if last.after.stone_at(cell) == Some(turn.color) =>
-                {
-                    Some((cell, turn.number.to_string()))
-                }
-                _ => None,
-            });
-            let picture = numbered
-                .fold(Picture::new(&last.after), |it, (cell, number)| it.with_label(cell, number));
-            writeln!(f, "<figure>{picture}<figcaption>The whole game.</figcaption></figure>")?;
-        }
-        writeln!(f, "</main>\n</body>\n</html>")
+const LEGEND: &str = "A move is red if Black wins after it, blue if White does, and grey if that is \
+    unknown. In a picture, ?? is the mistake, a diamond marks each move that kept the win, and ? each \
+    that is undecided.";
+
+pub(super) fn html(review: &Review) -> String {
+    let title = words::title(review);
+    let turns = review.turns.iter().enumerate();
+    let mistakes: Vec<_> =
+        turns.clone().filter(|(_, turn)| turn.is_mistake() == Some(true)).collect();
+    // The last mistakes decided the game, so they are the ones that keep their pictures.
+    let pictures = most_pictures(review.record.position().size());
+    let (told, drawn) = mistakes.split_at(mistakes.len().saturating_sub(pictures));
+
+    let figures = drawn
+        .iter()
+        .map(|&(at, turn)| figure(&mistake(turn), &words::verdict(turn)).set("id", anchor(at)));
+    let whole = whole_game(review).map(|picture| figure(&picture, "The whole game."));
+    let mut body = vec![
+        tag("h1").text(&title),
+        tag("p").text(words::summary(review)),
+        tag("ol").set("class", "chips").children(turns.map(|(at, turn)| chip(at, turn))),
+        tag("p").set("class", "note").text(LEGEND),
+        tag("main").set("class", "figures small").children(figures).children(whole),
+    ];
+    if !told.is_empty() {
+        let items = told
+            .iter()
+            .map(|&(at, turn)| tag("li").set("id", anchor(at)).text(words::verdict(turn)));
+        body.extend([tag("h2").text("Earlier mistakes"), tag("ul").children(items)]);
+    }
+    page(&title, body)
+}
+
+/// A picture is far larger than the move that it shows, and with passes a game can be of any length.
+/// So there are no more of them than a game without passes has turns: one for each cell, a swap and
+/// a resignation.
+fn most_pictures(size: Size) -> usize {
+    (size.area() + 2).min(MOST_CELLS / size.area())
+}
+
+fn anchor(at: usize) -> String {
+    format!("turn-{at}")
+}
+
+/// A move in the list of them all. A mistake is a link to what is said about it.
+fn chip(at: usize, turn: &Turn) -> Element {
+    let accent = match turn.winner_after() {
+        Some(Color::Black) => "red",
+        Some(Color::White) => "blue",
+        None => "unknown",
+    };
+    let chip = tag("li").set("class", accent).set("title", words::verdict(turn));
+    let name = format!("{}. {}", turn.number, turn.action);
+    if turn.is_mistake() == Some(true) {
+        chip.child(tag("a").set("href", format_args!("#{}", anchor(at))).text(name).text(" ??"))
+    } else {
+        chip.text(name)
     }
 }
 
-fn chip(f: &mut Formatter<'_>, at: usize, turn: &Turn) -> fmt::Result {
-    let class = turn.winners[1].map_or("unknown", Color::name);
-    let (words, Turn { number, action, .. }) = (words::verdict(turn), turn);
-    write!(f, r#"<li class="{class}" title="{}">"#, escape(&words))?;
-    match turn.is_mistake() {
-        Some(true) => writeln!(f, r##"<a href="#turn-{at}">{number}. {action} ??</a></li>"##),
-        _ => writeln!(f, "{number}. {action}</li>"),
-    }
+fn figure(picture: &Picture, caption: &str) -> Element {
+    tag("figure").verbatim(picture).child(tag("figcaption").text(caption))
 }
 
 fn mistake(turn: &Turn) -> Picture {
@@ -73,4 +84,18 @@ fn mistake(turn: &Turn) -> Picture {
         }
         _ => picture,
     }
+}
+
+/// The last position, with the number of the move that put each stone there.
+fn whole_game(review: &Review) -> Option<Picture> {
+    let end = &review.turns.last()?.after;
+    let mut picture = Picture::new(end).with_title("The whole game");
+    for turn in &review.turns {
+        if let Action::Move(Move::Place(cell)) = turn.action
+            && end.stone_at(cell) == Some(turn.color)
+        {
+            picture = picture.with_label(cell, turn.number.to_string());
+        }
+    }
+    Some(picture)
 }

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use gamecore::escape;
+use gamecore::markup::{Element, page, tag};
 
-use super::{INK, LINE, Plan, Spot, heading, open};
+use super::{INK, LINE, Plan, Spot, UNTITLED, canvas, text};
 use crate::text::counted;
 use crate::{Hole, Solution};
 
@@ -14,6 +14,10 @@ const LANDS: f64 = 0.75;
 const FADED: f64 = 0.95;
 /// The seconds for which the finish is shown, before it all begins again.
 const REST: usize = 3;
+/// The colour of the peg whose turn it is.
+const JUMPING: &str = "#d55e00";
+/// The least width, which leaves room for the caption under a narrow board.
+const NARROWEST: f64 = 200.0;
 
 /// A solution that prints as an animated SVG file, with no script and no outside parts.
 #[derive(Clone, Debug)]
@@ -50,17 +54,26 @@ impl Animation {
 
     /// A web page in one file, with the animation and buttons to pause it and step through it.
     pub fn html(&self) -> String {
-        format!(
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width\">\n<title>{}</title>\n{self}\
-             <p><input type=\"range\" aria-label=\"Jumps played\" value=\"0\" max=\"{}\" data-seconds=\"{}\"></p>\n{}\
-             <p class=\"moves\">{}</p>\n</html>\n",
-            escape(if self.title.is_empty() { "Peg solitaire" } else { &self.title }),
-            self.solution.jumps().len(),
-            self.solution.jumps().len() + REST,
-            include_str!("controls.html"),
-            self.solution,
-        )
+        let slider = tag("input")
+            .set("type", "range")
+            .set("aria-label", "Jumps played")
+            .set("value", 0)
+            .set("max", self.solution.jumps().len())
+            .set("data-seconds", self.seconds());
+        let buttons = [("back", "Back"), ("play", "Pause"), ("next", "Next")]
+            .map(|(id, label)| tag("button").set("id", id).text(label));
+        let stage = tag("main").set("class", "stage").verbatim(self).children([
+            tag("p").child(slider),
+            tag("p").set("class", "controls").children(buttons),
+            tag("p").child(tag("code").text(&self.solution)),
+        ]);
+        let title = if self.title.is_empty() { UNTITLED } else { &self.title };
+        page(title, [stage, tag("script").verbatim(include_str!("controls.js"))])
+    }
+
+    /// The length of one showing.
+    fn seconds(&self) -> usize {
+        self.solution.jumps().len() + REST
     }
 
     fn lives(&self) -> Vec<Life> {
@@ -80,79 +93,89 @@ impl Animation {
         lives
     }
 
-    /// Animates an attribute through values at times in seconds. The last value is held.
-    fn animate(&self, f: &mut Formatter<'_>, what: &str, keys: &[(f64, String)]) -> fmt::Result {
-        let seconds = (self.solution.jumps().len() + REST) as f64;
+    /// Makes `animator` take an attribute through values at times in seconds. The last value is held.
+    fn animate(&self, animator: Element, attribute: &str, keys: &[(f64, String)]) -> Element {
+        let seconds = self.seconds() as f64;
         let keys = keys.iter().cloned().chain(keys.last().map(|(_, last)| (seconds, last.clone())));
         let (times, values): (Vec<_>, Vec<_>) =
             keys.map(|(time, value)| (format!("{:.6}", time / seconds), value)).unzip();
-        let (times, values) = (times.join(";"), values.join(";"));
-        write!(
-            f,
-            r#"<{what} dur="{seconds}s" repeatCount="indefinite" keyTimes="{times}" values="{values}"/>"#
-        )
+        animator
+            .set("attributeName", attribute)
+            .set("dur", format_args!("{seconds}s"))
+            .set("repeatCount", "indefinite")
+            .set("keyTimes", times.join(";"))
+            .set("values", values.join(";"))
     }
 
-    fn draw_peg(&self, f: &mut Formatter<'_>, plan: &Plan, life: &Life) -> fmt::Result {
+    /// Changes an attribute at once at each of the times, with nothing in between.
+    fn switch(&self, attribute: &str, keys: &[(f64, String)]) -> Element {
+        self.animate(tag("animate").set("calcMode", "discrete"), attribute, keys)
+    }
+
+    fn peg(&self, plan: &Plan, life: &Life) -> Element {
         let (x, y) = plan.centre(life.home);
-        write!(f, r#"<circle class="peg" cx="{x}" cy="{y}" r="16" fill="{INK}">"#)?;
-        let (mut path, mut colours) = (vec![(0.0, "0 0".to_owned())], vec![(0.0, INK.to_owned())]);
+        let mut peg = tag("circle")
+            .set("class", "peg")
+            .set("cx", x)
+            .set("cy", y)
+            .set("r", 16)
+            .set("fill", INK);
+        let mut path = vec![(0.0, "0 0".to_owned())];
+        let mut colours = vec![(0.0, INK.to_owned())];
         for &(number, to) in &life.leaps {
-            let (time, (u, v)) = (number as f64, plan.centre(to));
+            let time = number as f64;
+            let (u, v) = plan.centre(to);
             path.push((time + LEAVES, path[path.len() - 1].1.clone()));
             path.push((time + LANDS, format!("{} {}", u - x, v - y)));
-            colours.extend([(time + 0.05, "#d55e00".into()), (time + FADED, INK.into())]);
+            colours.extend([(time + 0.05, JUMPING.into()), (time + FADED, INK.into())]);
         }
         if !life.leaps.is_empty() {
-            self.animate(
-                f,
-                r#"animateTransform attributeName="transform" type="translate""#,
-                &path,
-            )?;
-            self.animate(f, r#"animate attributeName="fill" calcMode="discrete""#, &colours)?;
+            let slide = tag("animateTransform").set("type", "translate");
+            peg = peg
+                .child(self.animate(slide, "transform", &path))
+                .child(self.switch("fill", &colours));
         }
         if let Some(time) = life.taken.map(|number| number as f64) {
             let keys = [(0.0, "1".into()), (time + 0.5, "1".into()), (time + FADED, "0".into())];
-            self.animate(f, r#"animate attributeName="opacity""#, &keys)?;
+            peg = peg.child(self.animate(tag("animate"), "opacity", &keys));
         }
-        writeln!(f, "</circle>")
+        peg
     }
 
     /// The line under the board: the jump that is about to be played, or what is left.
-    fn draw_captions(&self, f: &mut Formatter<'_>, (x, y): (f64, f64)) -> fmt::Result {
+    fn captions(&self, place: (f64, f64)) -> impl Iterator<Item = Element> {
         let jumps = self.solution.jumps();
         let playing =
             (1..).zip(jumps).map(|(n, jump)| format!("Jump {n} of {}: {jump}", jumps.len()));
         let left = format!("{} left", counted(self.solution.finish().peg_count(), "peg"));
-        for (number, caption) in playing.chain([left]).enumerate() {
-            write!(
-                f,
-                r#"<text class="caption" x="{x}" y="{y}" opacity="{}">{caption}"#,
-                u8::from(number == 0)
-            )?;
-            let mut keys = vec![(0.0, "0".into()), (number as f64, "1".into())];
-            keys.drain(..usize::from(number == 0));
-            keys.extend((number < jumps.len()).then(|| (number as f64 + 1.0, "0".into())));
-            self.animate(f, r#"animate attributeName="opacity" calcMode="discrete""#, &keys)?;
-            writeln!(f, "</text>")?;
-        }
-        Ok(())
+        playing.chain([left]).enumerate().map(move |(number, caption)| {
+            let mut keys = Vec::new();
+            if number > 0 {
+                keys.push((0.0, "0".into()));
+            }
+            keys.push((number as f64, "1".into()));
+            if number < jumps.len() {
+                keys.push((number as f64 + 1.0, "0".into()));
+            }
+            text(place, &caption)
+                .set("class", "caption")
+                .set("opacity", u8::from(number == 0))
+                .child(self.switch("opacity", &keys))
+        })
     }
 }
 
 impl Display for Animation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let plan = Plan::new(self.solution.start().board(), false);
-        let width = plan.width.max(200.0);
-        let (title, top) = heading(&self.title, width);
-        open(f, (width, top + plan.height + LINE + 4.0), &title)?;
-        writeln!(f, r#"<g transform="translate({} {top})">"#, (width - plan.width) / 2.0)?;
-        plan.draw_lines(f)?;
-        for (hole, &centre) in plan.board.holes().iter().zip(&plan.centres) {
-            Spot { peg: false, tint: None, word: hole.to_string() }.draw(f, centre)?;
-        }
-        self.lives().iter().try_for_each(|life| self.draw_peg(f, &plan, life))?;
-        self.draw_captions(f, (plan.width / 2.0, plan.height + 10.0))?;
-        f.write_str("</g></svg>\n")
+        let width = plan.width.max(NARROWEST);
+        let (canvas, top) = canvas(&self.title, width, plan.height + LINE + 4.0);
+        let empty = |hole: &Hole| Spot { peg: false, tint: None, word: hole.to_string() };
+        let holes: Vec<Spot> = plan.board.holes().iter().map(empty).collect();
+        let board = plan
+            .draw(&holes, (0.0, top), width)
+            .children(self.lives().iter().map(|life| self.peg(&plan, life)))
+            .children(self.captions((plan.width / 2.0, plan.height + 10.0)));
+        writeln!(f, "{}", canvas.children([board]))
     }
 }

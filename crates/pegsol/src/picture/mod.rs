@@ -6,7 +6,7 @@ pub use animation::Animation;
 
 use std::fmt::{self, Display, Formatter};
 
-use gamecore::escape;
+use gamecore::markup::{Element, paper, svg, tag};
 
 use crate::evidence::phases;
 use crate::text::{Figure, counted, fill};
@@ -19,6 +19,10 @@ const MARGIN: f64 = 30.0;
 const LINE: f64 = 19.0;
 const CHARACTER: f64 = 7.6;
 const PANELS_IN_A_ROW: usize = 4;
+/// The least width of a panel, which leaves room for a caption under a narrow board.
+const NARROWEST: f64 = 180.0;
+
+const UNTITLED: &str = "Peg solitaire";
 
 const INK: &str = "#23303c";
 const PAPER: &str = "#ffffff";
@@ -61,13 +65,23 @@ impl Plan {
     }
 
     /// The lines along which pegs jump.
-    fn draw_lines(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(r##"<path stroke="#ccd3da" stroke-width="2" d=""##)?;
-        for &[first, _, last] in self.board.lines() {
-            let ((x, y), (u, v)) = (self.centres[first], self.centres[last]);
-            write!(f, "M{x} {y}L{u} {v}")?;
-        }
-        writeln!(f, r#""/>"#)
+    fn lines(&self) -> Element {
+        let line = |&[first, _, last]: &[usize; 3]| {
+            let (x, y) = self.centres[first];
+            let (u, v) = self.centres[last];
+            format!("M{x} {y}L{u} {v}")
+        };
+        let path: String = self.board.lines().iter().map(line).collect();
+        tag("path").set("stroke", "#bcc5ce").set("stroke-width", 2).set("d", path)
+    }
+
+    /// The board with a spot on each hole, in the middle of the `width` to the right of a corner.
+    fn draw(&self, spots: &[Spot], (left, top): (f64, f64), width: f64) -> Element {
+        let left = left + (width - self.width) / 2.0;
+        tag("g")
+            .set("transform", format_args!("translate({left} {top})"))
+            .children([self.lines()])
+            .children(spots.iter().zip(&self.centres).flat_map(|(spot, &centre)| spot.draw(centre)))
     }
 }
 
@@ -80,7 +94,7 @@ struct Spot {
 }
 
 impl Spot {
-    fn draw(&self, f: &mut Formatter<'_>, (x, y): (f64, f64)) -> fmt::Result {
+    fn draw(&self, (x, y): (f64, f64)) -> [Element; 2] {
         let (fill, ink) = match self.tint {
             Some(tint) => (TINTS[tint], INK),
             None if self.peg => (INK, PAPER),
@@ -88,11 +102,11 @@ impl Spot {
         };
         let (stroke, width) = if self.peg { (INK, 3) } else { ("#aab4be", 1) };
         let size = [14, 14, 12, 12, 10].get(self.word.len()).unwrap_or(&8);
-        writeln!(
-            f,
-            r#"<circle cx="{x}" cy="{y}" r="15" fill="{fill}" stroke="{stroke}" stroke-width="{width}"/><text x="{x}" y="{y}" dy=".35em" font-size="{size}" fill="{ink}">{}</text>"#,
-            escape(&self.word)
-        )
+        let circle = tag("circle").set("cx", x).set("cy", y).set("r", 15).set("fill", fill);
+        [
+            circle.set("stroke", stroke).set("stroke-width", width),
+            text((x, y), &self.word).set("dy", ".35em").set("font-size", size).set("fill", ink),
+        ]
     }
 }
 
@@ -116,7 +130,7 @@ impl Panel {
             Spot { peg: position.has_peg(hole), tint, word }
         };
         let spots = position.board().holes().iter().map(spot).collect();
-        let caption = fill(caption, (plan.width.max(180.0) / CHARACTER) as usize);
+        let caption = fill(caption, (plan.width.max(NARROWEST) / CHARACTER) as usize);
         Panel { plan, spots, caption }
     }
 
@@ -160,7 +174,16 @@ impl Panel {
     }
 
     fn width(&self) -> f64 {
-        self.plan.width.max(180.0)
+        self.plan.width.max(NARROWEST)
+    }
+
+    fn height(&self) -> f64 {
+        self.plan.height + LINE * self.caption.len() as f64 + 8.0
+    }
+
+    fn draw(&self, corner: (f64, f64)) -> Element {
+        let below = (self.plan.width / 2.0, self.plan.height + 8.0);
+        self.plan.draw(&self.spots, corner, self.width()).children(paragraph(below, &self.caption))
     }
 }
 
@@ -255,66 +278,44 @@ impl Picture {
     }
 }
 
-/// Opens an SVG file, with a heading in the lines given.
-fn open(f: &mut Formatter<'_>, (width, height): (f64, f64), title: &[String]) -> fmt::Result {
-    writeln!(
-        f,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" text-anchor="middle" fill="{INK}">"#
-    )?;
-    let name = if title.is_empty() { "Peg solitaire".into() } else { title.join(" ") };
-    writeln!(
-        f,
-        r#"<title>{}</title><rect width="100%" height="100%" fill="{PAPER}"/>"#,
-        escape(&name)
-    )?;
-    f.write_str(r#"<g font-weight="bold">"#)?;
-    write_lines(f, (width / 2.0, LINE + 4.0), title)?;
-    writeln!(f, "</g>")
+fn text((x, y): (f64, f64), words: &str) -> Element {
+    tag("text").set("x", x).set("y", y).text(words)
 }
 
-fn write_lines(f: &mut Formatter<'_>, (x, y): (f64, f64), lines: &[String]) -> fmt::Result {
-    lines.iter().enumerate().try_for_each(|(index, line)| {
-        writeln!(f, r#"<text x="{x}" y="{}">{}</text>"#, y + LINE * index as f64, escape(line))
-    })
+fn paragraph((x, y): (f64, f64), lines: &[String]) -> impl Iterator<Item = Element> {
+    lines.iter().enumerate().map(move |(index, line)| text((x, y + LINE * index as f64), line))
 }
 
-/// The lines of a heading, and their height.
-fn heading(title: &str, width: f64) -> (Vec<String>, f64) {
+/// A picture with room of this size under its heading, and the height of that heading.
+fn canvas(title: &str, width: f64, height: f64) -> (Element, f64) {
+    // Bold characters are wider.
     let lines = fill(title, (width / (CHARACTER + 1.0)) as usize);
-    let height = if lines.is_empty() { 0.0 } else { LINE * lines.len() as f64 + 6.0 };
-    (lines, height)
+    let top = if lines.is_empty() { 0.0 } else { LINE * lines.len() as f64 + 6.0 };
+    let name = if lines.is_empty() { UNTITLED.into() } else { lines.join(" ") };
+    let heading = paragraph((width / 2.0, LINE + 4.0), &lines);
+    let canvas = svg(width, top + height, Some(&name))
+        .set("font-size", 13)
+        .set("fill", INK)
+        .children([paper()])
+        .children(heading.map(|line| line.set("font-weight", "bold")));
+    (canvas, top)
 }
 
 impl Display for Picture {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let tall = |panel: &Panel| panel.plan.height + LINE * panel.caption.len() as f64 + 8.0;
-        let heights: Vec<_> =
-            self.rows.iter().map(|row| row.iter().map(tall).fold(0.0, f64::max)).collect();
-        let width =
-            self.rows.iter().map(|row| row.iter().map(Panel::width).sum()).fold(180.0, f64::max);
-        let (title, mut top) = heading(&self.title, width);
-        open(f, (width, top + heights.iter().sum::<f64>()), &title)?;
-        for (row, height) in self.rows.iter().zip(heights) {
+        let height = |row: &Vec<Panel>| row.iter().map(Panel::height).fold(0.0, f64::max);
+        let widths = self.rows.iter().map(|row| row.iter().map(Panel::width).sum());
+        let width = widths.fold(NARROWEST, f64::max);
+        let (canvas, mut top) = canvas(&self.title, width, self.rows.iter().map(height).sum());
+        let mut panels = Vec::new();
+        for row in &self.rows {
             let mut left = 0.0;
             for panel in row {
-                let plan = &panel.plan;
-                writeln!(
-                    f,
-                    r#"<g transform="translate({} {top})">"#,
-                    left + (panel.width() - plan.width) / 2.0
-                )?;
-                plan.draw_lines(f)?;
-                panel
-                    .spots
-                    .iter()
-                    .zip(&plan.centres)
-                    .try_for_each(|(spot, &at)| spot.draw(f, at))?;
-                write_lines(f, (plan.width / 2.0, plan.height + 8.0), &panel.caption)?;
-                writeln!(f, "</g>")?;
+                panels.push(panel.draw((left, top)));
                 left += panel.width();
             }
-            top += height;
+            top += height(row);
         }
-        f.write_str("</svg>\n")
+        writeln!(f, "{}", canvas.children(panels))
     }
 }

@@ -3,4 +3,5 @@
 pub(crate) mod names;
 mod page;
 mod picture;
+mod tail;
 pub(crate) mod words;

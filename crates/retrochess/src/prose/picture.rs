@@ -1,8 +1,7 @@
 //! Diagrams, as text and as SVG.
 
-use std::fmt::Write;
-
-use cozy_chess::{Color, File, Rank, Square};
+use cozy_chess::{Color, File, Piece, Rank, Square};
+use gamecore::markup::{Element, svg, tag};
 
 use crate::board::geometry::shade;
 use crate::notation::fen::letter;
@@ -12,7 +11,11 @@ use crate::{Move, Position};
 const SQUARE: usize = 40;
 const MARGIN: usize = 20;
 
-/// Outlines within a square, in the order of [`Piece`](cozy_chess::Piece). They need no font.
+/// The dark and the light squares, and the same where they are marked.
+const PLAIN: [&str; 2] = ["#b08a66", "#efdcbc"];
+const MARKED: [&str; 2] = ["#b9b244", "#e4df7c"];
+
+/// Outlines within a square, in the order of [`Piece`]. They need no font.
 const SHAPES: [&str; 6] = [
     "M11 34q0-7 6-11l-3-1 3-4a5 5 0 1 1 6 0l3 4-3 1q6 4 6 11z",
     "M12 34q0-8 8-14l-5 1-4 3-4-4 7-10 1-5 4 4q13 2 12 25zM15 14h1",
@@ -44,49 +47,52 @@ impl Position {
 
     /// The board as an SVG picture, with the two squares of `last` marked.
     pub fn svg(&self, last: Option<Move>) -> String {
-        let size = MARGIN + 8 * SQUARE;
-        let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{size}\" height=\"{size}\" viewBox=\"0 0 {size} {size}\" role=\"img\" \
-             font-family=\"sans-serif\" font-size=\"12\" text-anchor=\"middle\" stroke-linejoin=\"round\" \
-             stroke-linecap=\"round\"><title>{self:#}</title><rect width=\"{size}\" height=\"{size}\" fill=\"#fff\"/>"
-        );
-        for square in Square::ALL {
-            let (x, y) = corner(square);
-            let marked = last.is_some_and(|last| [last.from(), last.to()].contains(&square));
-            let fill = [["#b08a66", "#efdcbc"], ["#b9b244", "#e4df7c"]][usize::from(marked)]
-                [shade(square)];
-            let _ = write!(
-                svg,
-                "<rect x=\"{x}\" y=\"{y}\" width=\"{SQUARE}\" height=\"{SQUARE}\" fill=\"{fill}\"/>"
-            );
-            if square.file() == File::A {
-                let _ = write!(
-                    svg,
-                    "<text x=\"{}\" y=\"{}\">{}</text>",
-                    MARGIN / 2,
-                    y + 24,
-                    square.rank()
-                );
-            }
-            if square.rank() == Rank::First {
-                let _ = write!(
-                    svg,
-                    "<text x=\"{}\" y=\"{}\">{}</text>",
-                    x + SQUARE / 2,
-                    size - 5,
-                    square.file()
-                );
-            }
-            if let Some((color, piece)) = self.unit_on(square) {
-                let (fill, line) =
-                    if color == Color::White { ("#fff", "#111") } else { ("#222", "#000") };
-                let _ = write!(
-                    svg,
-                    "<path transform=\"translate({x} {y})\" d=\"{}\" fill=\"{fill}\" stroke=\"{line}\" stroke-width=\"1.5\"/>",
-                    SHAPES[piece as usize]
-                );
-            }
-        }
-        svg + "</svg>\n"
+        let side = MARGIN + 8 * SQUARE;
+        let marked = |square| last.is_some_and(|last| [last.from(), last.to()].contains(&square));
+        let squares = Square::ALL.map(|square| draw_square(square, marked(square)));
+        let units = Square::ALL
+            .into_iter()
+            .filter_map(|square| Some(draw_unit(square, self.unit_on(square)?)));
+        let ranks = Rank::ALL.map(|rank| {
+            let (_, y) = corner(Square::new(File::A, rank));
+            coordinate(MARGIN / 2, y + 24, rank.into())
+        });
+        let files = File::ALL.map(|file| {
+            let (x, _) = corner(Square::new(file, Rank::First));
+            coordinate(x + SQUARE / 2, side - 5, file.into())
+        });
+        let picture = svg(side as f64, side as f64, Some(&format!("{self:#}")))
+            .set("font-size", 12)
+            .set("stroke-linejoin", "round")
+            .set("stroke-linecap", "round")
+            .children(squares.into_iter().chain(units).chain(ranks).chain(files));
+        format!("{picture}\n")
     }
+}
+
+fn draw_square(square: Square, marked: bool) -> Element {
+    let (x, y) = corner(square);
+    let fills = if marked { MARKED } else { PLAIN };
+    tag("rect")
+        .set("x", x)
+        .set("y", y)
+        .set("width", SQUARE)
+        .set("height", SQUARE)
+        .set("fill", fills[shade(square)])
+}
+
+fn draw_unit(square: Square, (color, piece): (Color, Piece)) -> Element {
+    let (x, y) = corner(square);
+    let (fill, line) = if color == Color::White { ("#fff", "#111") } else { ("#222", "#000") };
+    tag("path")
+        .set("transform", format_args!("translate({x} {y})"))
+        .set("d", SHAPES[piece as usize])
+        .set("fill", fill)
+        .set("stroke", line)
+        .set("stroke-width", "1.5")
+}
+
+/// The name of a rank or a file. The margin has no background, so its grey suits white and black.
+fn coordinate(x: usize, y: usize, name: char) -> Element {
+    tag("text").set("class", "coordinate").set("x", x).set("y", y).set("fill", "#767676").text(name)
 }

@@ -8,80 +8,128 @@
   /** @type {ProofData} */
   const proof = JSON.parse(element("proof").textContent ?? "");
   const board = element("board");
+  const marks = /** @type {HTMLTemplateElement} */ (element("marks")).content;
   const cells = [.../** @type {NodeListOf<SVGGElement>} */ (board.querySelectorAll("[data-cell]"))];
   const names = cells.map((cell) => cell.dataset.cell ?? "");
   const players = { black: "Black", white: "White" };
 
   /** @type {(list?: string) => number[]} */
-  const indices = (list) => (list ? list.split(" ").map((name) => names.indexOf(name)) : []);
+  const cellsOf = (list) => (list ? list.split(" ").map((name) => names.indexOf(name)) : []);
+  /** @type {(phrase: HTMLElement) => Move[]} */
+  const movesOf = ({ dataset: { moves } }) =>
+    moves ? moves.split(" ").map((name) => (name === "pass" ? null : names.indexOf(name))) : [];
+  /** @type {(move: Move) => string} */
+  const nameOf = (move) => (move === null ? "elsewhere" : names[move]);
 
-  /** The moves that the reader has made. The game is replayed from them. @type {number[]} */
-  let chosen = [];
-  let game = new Game(proof);
+  /** The game at the start, and after each move of the reader's with its answer. */
+  let games = [new Game(proof)];
+  const latest = () => games[games.length - 1];
+  /**
+   * A line of the text that the proof does not play out, as when its other threats leave one with no
+   * move to refute. The board shows the line all the same, and takes no move.
+   * @type {Move[] | null}
+   */
+  let unplayed = null;
 
-  /** @type {(cell: number, tag: string, classes: string, attributes: Record<string, string>) => Element} */
-  const add = (cell, tag, classes, attributes) => {
-    const shape = document.createElementNS(cells[cell].namespaceURI, tag);
-    shape.setAttribute("class", `drawn ${classes}`);
-    for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
-    return cells[cell].appendChild(shape);
+  /** Copies one of a player's marks to a cell. @type {(cell: number, color: string, selector: string) => Element} */
+  const mark = (cell, color, selector) => {
+    const original = marks.querySelector(`circle.${color}`)?.parentElement?.querySelector(selector);
+    const copy = /** @type {Element} */ (original?.cloneNode(true));
+    copy.classList.add("drawn");
+    return cells[cell].appendChild(copy);
   };
 
-  /** @type {(moves: number[], sight?: DOMStringMap) => void} */
-  const draw = (moves, sight = {}) => {
+  /** Draws numbered moves, and the cells of a phrase. @type {(moves: Move[], sight?: DOMStringMap) => void} */
+  const draw = (moves, { owner = "", carrier, key } = {}) => {
     for (const shape of board.querySelectorAll(".drawn")) shape.remove();
-    board.dataset.owner = sight.owner ?? "";
-    const points = cells[0].firstElementChild?.getAttribute("points") ?? "";
-    for (const cell of indices(sight.carrier)) add(cell, "polygon", "shade", { points });
-    for (const cell of indices(sight.key)) add(cell, "path", "key", { d: "M0 -11L11 0L0 11L-11 0Z" });
-    moves.forEach((cell, turn) => {
+    // A picture's tint is pale so that carriers can overlap. Here there is only one.
+    for (const cell of cellsOf(carrier)) mark(cell, owner, ".carrier").setAttribute("opacity", "0.4");
+    for (const cell of cellsOf(key)) mark(cell, owner, ".key");
+    moves.forEach((move, turn) => {
+      // A pass uses up a number and a turn, and leaves no stone.
+      if (move === null) return;
       const color = turn % 2 === 0 ? proof.mover : other(proof.mover);
-      add(cell, "circle", color, { r: "15.5" });
-      add(cell, "text", color, { y: "5" }).textContent = String(turn + 1);
+      mark(move, color, "circle");
+      mark(move, color, "text").textContent = String(turn + 1);
     });
   };
+  const drawGame = () => draw(unplayed ?? latest().moves);
 
   /** @returns {string} */
   const status = () => {
-    const { moves, winner } = game;
-    const [reader, opponent] = [players[game.mover], players[other(game.mover)]];
-    const last = names[moves[moves.length - 1]];
-    if (winner) return `${moves.length > 0 ? `${opponent} plays ${last}. ` : ""}${players[winner]} has won.`;
+    if (unplayed) return "The proof wins another way, so this line cannot be played on. Undo starts again.";
+    const { moves, mover, winner } = latest();
+    const reader = players[mover];
+    const opponent = players[other(mover)];
+    if (moves.length === 0) {
+      if (winner) return `${players[winner]} has won.`;
+      return proof.winner === mover
+        ? `${reader} to move. Click a cell: the proof refutes a wrong move, and defends a right one against you.`
+        : `${reader} to move. Click a cell to play for ${reader}, and the proof answers.`;
+    }
+    const last = nameOf(moves[moves.length - 1]);
+    if (winner) return `${opponent} plays ${last}. ${players[winner]} has won.`;
     if (moves.length === 1) return `${last} wins. Now click a cell to defend as ${reader}, and the proof answers.`;
-    if (moves.length > 1) return `${opponent} answers at ${last}. You are ${reader}: try to get out.`;
-    return proof.winner === proof.mover
-      ? `${reader} to move. Click a cell: the proof refutes a wrong move, and defends a right one against you.`
-      : `${reader} to move. Click a cell to play for ${reader}, and the proof answers.`;
+    const passed = moves[moves.length - 2] === null ? `${reader} plays elsewhere, and ` : "";
+    return `${passed}${opponent} answers at ${last}. You are ${reader}: try to get out.`;
   };
 
-  /** @type {(moves: number[]) => void} */
-  const replay = (moves) => {
-    game = new Game(proof);
-    chosen = moves;
-    for (const cell of moves) game.play(cell);
-    const free = game.winner ? 0n : game.empty;
+  const refresh = () => {
+    const free = unplayed || latest().winner ? 0n : latest().empty;
     cells.forEach((cell, at) => {
       cell.classList.toggle("free", has(free, at));
       cell.setAttribute("tabindex", has(free, at) ? "0" : "-1");
       cell.setAttribute("aria-disabled", String(!has(free, at)));
     });
-    for (const id of ["undo", "reset"]) element(id).toggleAttribute("disabled", moves.length === 0);
+    for (const id of ["undo", "reset"]) element(id).toggleAttribute("disabled", games.length === 1 && !unplayed);
     element("status").textContent = status();
-    draw(game.moves);
+    drawGame();
   };
 
-  /** Plays a line of the text for as long as the proof's answers are the line's. @type {(line: number[]) => void} */
-  const follow = (line) => {
-    replay([]);
-    while (game.moves.length < line.length && game.moves.every((cell, at) => cell === line[at]) && !game.winner) {
-      replay([...chosen, line[game.moves.length]]);
+  /** Goes back until this many games are left, or to the start. @type {(count: number) => void} */
+  const rewind = (count) => {
+    games = games.slice(0, Math.max(1, count));
+    unplayed = null;
+    refresh();
+  };
+
+  /**
+   * A phrase's line with the next move of its sentence, which tells the proof how to answer.
+   * @type {(phrase: HTMLElement) => Move[]}
+   */
+  const extendedLine = (phrase) => {
+    const line = movesOf(phrase);
+    for (let later = phrase.nextElementSibling; later instanceof HTMLElement; later = later.nextElementSibling) {
+      const moves = movesOf(later);
+      if (moves.length > line.length) return line.every((move, at) => move === moves[at]) ? moves : line;
     }
+    return line;
+  };
+
+  /**
+   * Plays the game up to a phrase. If that ends on the reader's move, the answer is played too.
+   * @type {(phrase: HTMLElement) => void}
+   */
+  const follow = (phrase) => {
+    const line = movesOf(phrase);
+    const played = games[0].along(extendedLine(phrase));
+    // The sentence's next move may be the reader's, who is left to make it.
+    const reached = played?.findIndex((game) => game.moves.length >= line.length) ?? 0;
+    games = (played ?? games).slice(0, reached + 1);
+    unplayed = played ? null : line;
+    refresh();
+    // A finger cannot hover, so a tap shows the cells too.
+    if (unplayed || latest().moves.length === line.length) draw(line, phrase.dataset);
   };
 
   /** @type {(target: HTMLElement | SVGElement, act: () => void) => void} */
   const whenPressed = (target, act) => {
     target.setAttribute("role", "button");
-    target.addEventListener("click", act);
+    target.addEventListener("click", (event) => {
+      // A phrase in the heading of folded lines may unfold them, but must not fold them away.
+      if (target.closest("details[open] > summary")) event.preventDefault();
+      act();
+    });
     target.addEventListener("keydown", (event) => {
       if (!(event instanceof KeyboardEvent) || !["Enter", " "].includes(event.key)) return;
       event.preventDefault();
@@ -91,20 +139,19 @@
 
   cells.forEach((cell, at) => {
     cell.setAttribute("aria-label", names[at]);
-    whenPressed(cell, () => cell.classList.contains("free") && replay([...chosen, at]));
-  });
-  for (const words of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-moves]"))) {
-    const line = indices(words.dataset.moves);
-    const show = () => draw(line, words.dataset);
-    for (const type of ["mouseenter", "focus"]) words.addEventListener(type, show);
-    for (const type of ["mouseleave", "blur"]) words.addEventListener(type, () => draw(game.moves));
-    whenPressed(words, () => {
-      follow(line);
-      // A finger cannot hover, so a tap shows the cells too.
-      if (game.moves.join() === line.join()) show();
+    whenPressed(cell, () => {
+      if (!cell.classList.contains("free")) return;
+      games.push(latest().after(at));
+      refresh();
     });
+  });
+  for (const phrase of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".phrase"))) {
+    const show = () => draw(movesOf(phrase), phrase.dataset);
+    for (const type of ["mouseenter", "focus"]) phrase.addEventListener(type, show);
+    for (const type of ["mouseleave", "blur"]) phrase.addEventListener(type, drawGame);
+    whenPressed(phrase, () => follow(phrase));
   }
-  element("undo").addEventListener("click", () => replay(chosen.slice(0, -1)));
-  element("reset").addEventListener("click", () => replay([]));
-  replay([]);
+  element("undo").addEventListener("click", () => rewind(games.length - 1));
+  element("reset").addEventListener("click", () => rewind(1));
+  refresh();
 }

@@ -1,7 +1,7 @@
 // Playing a proof: the twin of `hexboard::proof::Strategy`, which explains the method. A cell is
 // its index in reading order, and a set of cells has a bit for each.
 "use strict";
-/* exported Game */
+/* exported Game, has, other */
 
 /**
  * @typedef {"black" | "white"} Color
@@ -16,7 +16,8 @@
  * @property {number} verdict
  * @property {[cells: string, win: boolean, lemma: number][]} moves
  * @property {Lemma[]} lemmas The cells of each are its key, or each move and then its answer.
- * @typedef {{lemma: number, cells: bigint, empty: bigint, outer: Scope | null}} Scope
+ * @typedef {number | null} Move A cell, or null for a pass, which the text calls "elsewhere".
+ * @typedef {{cells: bigint, outer: Scope | null}} Scope
  * @typedef {{lemma: number, live: bigint, scope: Scope | null}} Task
  * @typedef {{cell: number, scope: Scope | null}} Place
  */
@@ -37,7 +38,7 @@ class Game {
     this.proof = proof;
     this.stones = { black: BigInt(proof.black), white: BigInt(proof.white) };
     this.mover = proof.mover;
-    /** @type {number[]} */
+    /** @type {Move[]} */
     this.moves = [];
     /** @type {Task[]} */
     this.waiting = [];
@@ -70,8 +71,7 @@ class Game {
    * @param {number} cell
    */
   play(cell) {
-    const { moves, verdict } = this.proof;
-    const valued = this.moves.length === 0 && moves.find(([cells]) => has(BigInt(cells), cell));
+    const valued = this.moves.length === 0 && this.proof.moves.find(([cells]) => has(BigInt(cells), cell));
     if (valued) {
       const [, win, lemma] = valued;
       this.put(cell);
@@ -79,49 +79,130 @@ class Game {
       if (!win) this.makeMove(key);
       return;
     }
-    if (this.moves.length === 0) this.takeUp({ lemma: verdict, live: this.empty, scope: null });
-    this.put(cell);
-    this.makeMove(this.respond({ cell, scope: null }));
+    this.defend(cell);
+    this.makeMove(this.respond(cell));
   }
 
-  /** @param {number} cell */
-  put(cell) {
-    this.stones[this.mover] |= bit(cell);
-    this.mover = other(this.mover);
-    this.moves.push(cell);
-  }
-
-  /** @param {Place | null} wanted */
-  makeMove(wanted) {
-    while (wanted ? wanted.scope : this.waiting.length > 0) {
-      let threat = null;
-      if (wanted?.scope) {
-        const { cell, scope } = wanted;
-        const reply = this.reply(scope.lemma, cell);
-        scope.empty &= ~bit(cell);
-        if (reply !== null && has(scope.empty, reply)) {
-          scope.empty &= ~bit(reply);
-          threat = { cell: reply, scope };
-        }
-      }
-      wanted = this.respond(threat);
+  /**
+   * The games that can follow a move of the reader's and its answer. The first is that of `play`.
+   *
+   * Often several of the proof's threats survive a move, and after a pass they all do. Any of them
+   * wins, and a line of the text may have chosen any.
+   * @param {Move} move
+   * @returns {Generator<Game>}
+   */
+  *continuations(move) {
+    if (this.winner) return;
+    if (move !== null) yield this.after(move);
+    const base = this.copy();
+    base.defend(move);
+    for (const { at, lemma } of base.answers(move)) {
+      const game = base.copy();
+      const task = at === null ? { live: game.empty, scope: null } : game.waiting.splice(at, 1)[0];
+      game.makeMove(game.takeUp({ ...task, lemma }));
+      yield game;
     }
+  }
+
+  /**
+   * Plays on along a line from the first position. It gives this game and the one after each move of
+   * the reader's, or null if the proof never answers as the line does.
+   * @param {Move[]} line
+   * @returns {Game[] | null}
+   */
+  along(line) {
+    if (this.moves.some((move, at) => at < line.length && move !== line[at])) return null;
+    if (this.moves.length >= line.length) return [this];
+    for (const game of this.continuations(line[this.moves.length])) {
+      const rest = game.along(line);
+      if (rest) return [this, ...rest];
+    }
+    return null;
+  }
+
+  /** A copy of the game, after `play`. @param {number} cell */
+  after(cell) {
+    const game = this.copy();
+    game.play(cell);
+    return game;
+  }
+
+  copy() {
+    const game = new Game(this.proof);
+    game.stones = { ...this.stones };
+    game.mover = this.mover;
+    game.moves = [...this.moves];
+    game.waiting = this.waiting.map((task) => ({ ...task }));
+    return game;
+  }
+
+  /** @param {Move} move */
+  put(move) {
+    if (move !== null) this.stones[this.mover] |= bit(move);
+    this.mover = other(this.mover);
+    this.moves.push(move);
+  }
+
+  /**
+   * Plays a move of the reader's that leaves the proof to answer.
+   * @param {Move} move
+   */
+  defend(move) {
+    if (this.moves.length === 0 && this.proof.winner !== this.mover) {
+      this.takeUp({ lemma: this.proof.verdict, live: this.empty, scope: null });
+    }
+    this.put(move);
+  }
+
+  /**
+   * The lemmas that could answer the move just played. Each comes with the index of the waiting task
+   * that it would replace, or with null if it refutes a first move.
+   * @param {Move} move
+   * @returns {{at: number | null, lemma: number}[]}
+   */
+  answers(move) {
+    const spares = (/** @type {number} */ lemma) => move === null || !has(this.carrier(lemma), move);
+    if (this.moves.length === 1 && this.proof.winner === this.proof.mover) {
+      return this.proof.moves.flatMap(([, win, lemma]) => (!win && spares(lemma) ? { at: null, lemma } : []));
+    }
+    const hit = this.taskAt(move);
+    return this.waiting.flatMap((task, at) => {
+      const [rule, , premises] = this.proof.lemmas[task.lemma];
+      if (rule !== "or" || (hit >= 0 && hit !== at)) return [];
+      return premises.filter((lemma) => hit < 0 || spares(lemma)).map((lemma) => ({ at, lemma }));
+    });
+  }
+
+  /**
+   * Plays `wanted` if it is real. Otherwise the move is still the proof's, and goes where it helps.
+   * @param {Place | null} wanted
+   */
+  makeMove(wanted) {
+    while (wanted ? wanted.scope : this.waiting.length > 0) wanted = this.respond(null);
     const cell = wanted ? wanted.cell : first(this.empty);
     if (cell !== null) this.put(cell);
   }
 
   /**
-   * @param {Place | null} threat
+   * The index of the waiting task that a move falls in, or -1.
+   * @param {Move} move
+   */
+  taskAt(move) {
+    if (move === null) return -1;
+    return this.waiting.findIndex((task) => has(task.live, move) && this.place(task, move).scope === null);
+  }
+
+  /**
+   * Moves in the task that a threat falls in, or else in the latest.
+   * @param {Move} threat
    * @returns {Place | null}
    */
   respond(threat) {
-    const hit = this.waiting.findIndex(
-      (task) => threat && has(task.live, threat.cell) && this.place(task, threat.cell).scope === threat.scope,
-    );
+    const hit = this.taskAt(threat);
     // With no hit, the index is -1, which takes the latest task.
     const [task] = this.waiting.splice(hit, 1);
     if (!task) return null;
-    const lost = threat && hit >= 0 ? threat.cell : null;
+    const lost = hit >= 0 ? threat : null;
     if (lost !== null) task.live &= ~bit(lost);
 
     const [rule, , premises] = this.proof.lemmas[task.lemma];
@@ -154,7 +235,7 @@ class Game {
       } else {
         if (rule === "key" && has(task.live, listed[0])) key = this.place(task, listed[0]);
         if (rule === "capture") this.waiting.push({ ...task, live: task.live & cells });
-        if (rule === "concede") task.scope = { lemma: task.lemma, cells, empty: cells, outer: task.scope };
+        if (rule === "concede") task.scope = { cells, outer: task.scope };
         const live = rule === "concede" ? task.live | cells : task.live & ~cells;
         for (const lemma of premises) tasks.push({ lemma, live, scope: task.scope });
       }

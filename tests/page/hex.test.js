@@ -1,51 +1,27 @@
-// The page of `hex explain`, in a real browser. CHROMIUM names the browser if it is not on the PATH.
+// The pages of `hex explain` and `hex review`.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
-
-const run = (program, args) => execFileSync(program, args, { encoding: "utf8", maxBuffer: 1 << 28 });
-const built = run("cargo", ["build", "--profile", "test", "--example", "hex", "--message-format", "json"]);
-const program = built.trim().split("\n").map(JSON.parse).findLast((message) => message.executable).executable;
-const hex = (...args) => JSON.parse(run(program, [...args, "--json"]));
-
-const folder = mkdtempSync(join(tmpdir(), "hex-page-"));
-const browser = await chromium.launch({
-  executablePath:
-    process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((path) => join(path, "chromium")).find(existsSync),
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
-});
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+import { PHONE, SMALL_PHONE, assertFits, hex, scratch, visit as visitFile } from "./browser.js";
 
 const DEMER = "...../XO.../..O../....X/...../Black to move";
 
-/** Runs `steps` on a position's page, which must fetch nothing and raise no error. */
-async function visit(position, steps, viewport = { width: 1280, height: 800 }) {
-  const [file, proof] = [join(folder, "page.html"), join(folder, "proof")];
+/** Runs `steps` on a position's page. */
+function visit(position, steps, options) {
+  const file = scratch("page.html");
+  const proof = scratch("proof");
   const explanation = hex("explain", position, "--output", file, "--proof", proof);
-  const page = await browser.newPage({ viewport });
-  const [url, faults] = [pathToFileURL(file).href, []];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url() === url || faults.push(request.url()));
-  await page.goto(url);
-  const cells = (selector) =>
-    page.$$eval(`#board ${selector}`, (shapes) => shapes.map((shape) => shape.closest("[data-cell]").dataset.cell));
-  const moves = () =>
-    page.$$eval("#board text.drawn", (numbers) =>
-      numbers.sort((a, b) => a.textContent - b.textContent).map((number) => number.parentNode.dataset.cell),
-    );
-  const click = (cell) => page.click(`[data-cell="${cell}"]`, { force: true });
-  await steps({ page, explanation, proof, cells, moves, click });
-  assert.deepEqual(faults, []);
-  await page.close();
+  const withHelpers = (page) => {
+    const cells = (selector) =>
+      page.$$eval(`#board ${selector}`, (shapes) => shapes.map((shape) => shape.closest("[data-cell]").dataset.cell));
+    const moves = () =>
+      page.$$eval("#board text.drawn", (numbers) =>
+        numbers.sort((a, b) => a.textContent - b.textContent).map((number) => number.parentNode.dataset.cell),
+      );
+    const click = (cell) => page.click(`[data-cell="${cell}"]`, { force: true });
+    return steps({ page, explanation, proof, cells, moves, click });
+  };
+  return visitFile(file, withHelpers, options);
 }
 
 test("a wrong first move is refuted as the text says, and undo takes it back", () =>
@@ -79,12 +55,12 @@ test("hovering over a threat shades its carrier and marks its key", () =>
     assert.ok(explanation.tries.threats.length > 0);
     for (const { key, carrier } of explanation.tries.threats) {
       await page.getByText(`${key} [${carrier.join(" ")}]`).hover();
-      assert.deepEqual([await cells(".shade"), await cells(".key"), await moves()], [carrier, [key], []]);
+      assert.deepEqual([await cells(".carrier"), await cells(".key"), await moves()], [carrier, [key], []]);
       const fill = await page.$eval("#board .key", (shape) => shape.ownerDocument.defaultView.getComputedStyle(shape).fill);
       assert.equal(fill, "rgb(0, 255, 255)");
     }
     await page.hover("h1");
-    assert.deepEqual([await cells(".shade"), await moves()], [[], ["a3"]]);
+    assert.deepEqual([await cells(".carrier"), await moves()], [[], ["a3"]]);
   }));
 
 test("clicking a move of the text plays the game up to it", () =>
@@ -127,25 +103,47 @@ test("a finished game cannot be played on", () =>
     assert.deepEqual([await cells(".free"), await page.textContent("#status")], [[], "Black has won."]);
   }));
 
-test("the page fits a phone", () =>
+test("on a phone the page fits, and a tap shows a threat's cells", () =>
   visit(
     DEMER,
-    async ({ page }) => assert.ok(await page.$eval("html", (root) => root.scrollWidth <= root.clientWidth)),
-    { width: 360, height: 640 },
+    async ({ page, explanation, cells }) => {
+      await assertFits(page);
+      const [{ key, carrier }] = explanation.tries.threats;
+      await page.getByText(`${key} [${carrier.join(" ")}]`).tap();
+      assert.deepEqual([await cells(".carrier"), await cells(".key")], [carrier, [key]]);
+    },
+    SMALL_PHONE,
   ));
 
 test("a review's page links each mistake to its picture, keeps names as text and fits a phone", async () => {
-  const [file, name] = [join(folder, "review.html"), "<script>document.title = 1</script>"];
+  const file = scratch("review.html");
+  const name = "<script>document.title = 1</script>";
   const review = hex("review", `(;SZ[4]PB[${name}];B[b2];W[a1];B[c2];W[b3])`, "--output", file);
-  const page = await browser.newPage({ viewport: { width: 360, height: 640 } });
-  await page.goto(pathToFileURL(file).href);
-  assert.equal(await page.title(), `${name} against White, on 4x4`);
   assert.ok(review.mistakes.length > 0);
-  for (const move of review.moves.filter((move) => move.mistake)) {
-    await page.click(`text=${move.number}. ${move.move} ??`);
-    const keys = await page.$$eval(":target .key", (keys) => keys.map((key) => key.parentNode.dataset.cell));
-    assert.deepEqual(keys, move.winning_moves);
-  }
-  assert.ok(await page.$eval("html", (root) => root.scrollWidth <= root.clientWidth));
-  await page.close();
+  const steps = async (page) => {
+    assert.equal(await page.title(), `${name} against White, on 4x4`);
+    for (const move of review.moves.filter((move) => move.mistake)) {
+      await page.click(`text=${move.number}. ${move.move} ??`);
+      const keys = await page.$$eval(":target .key", (keys) => keys.map((key) => key.parentNode.dataset.cell));
+      assert.deepEqual(keys, move.winning_moves);
+    }
+    await assertFits(page);
+  };
+  await visitFile(file, steps, SMALL_PHONE);
+});
+
+test("a review of very many mistakes tells them all, and draws the last few", async () => {
+  const file = scratch("passes.html");
+  const review = hex("review", `(;GM[11]SZ[3]${";B[pass];W[pass]".repeat(100)})`, "--output", file);
+  assert.ok(review.mistakes.length > 190);
+  const steps = async (page) => {
+    const told = await page.$$eval(".chips a", (links) =>
+      links.map((link) => Number(link.ownerDocument.querySelector(link.hash).textContent.match(/Move (\d+),/)[1])),
+    );
+    assert.deepEqual(told, review.mistakes);
+    assert.equal(await page.locator("figure[id]").count(), 11);
+    assert.match(await page.textContent("figure[id] >> nth=-1"), /Move 200,/);
+    await assertFits(page);
+  };
+  await visitFile(file, steps, PHONE);
 });
