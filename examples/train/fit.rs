@@ -1,7 +1,7 @@
 //! Fitting the weights to examples, by Adam with weight decay.
 
+use gamecore::cpu::Instructions;
 use hexsearch::model::{Block, WIDTH, add_scaled, blocks, rows, turn};
-use hexvc::engine::Kernel;
 use rayon::prelude::*;
 
 use crate::gradient::{Learner, Losses, total, transposed};
@@ -26,7 +26,7 @@ pub fn random_weights(random: &mut fastrand::Rng) -> Vec<Block> {
 }
 
 /// Improves the weights, and reports the losses on held-out samples after each epoch.
-pub fn fit(kernel: impl Kernel, weights: &mut [Block], samples: &mut [Packed], epochs: usize) {
+pub fn fit(cpu: impl Instructions, weights: &mut [Block], samples: &mut [Packed], epochs: usize) {
     let (samples, held_out) = samples.split_at_mut(samples.len() - samples.len() / HELD_OUT);
     let mut random = fastrand::Rng::with_seed(1);
     let mut workers: Vec<_> = (0..PARTS).map(|_| Worker::new(random.fork())).collect();
@@ -37,7 +37,7 @@ pub fn fit(kernel: impl Kernel, weights: &mut [Block], samples: &mut [Packed], e
         for batch in samples.chunks(PARTS * PART) {
             let (back, mut gradient) = (transposed(weights), zeros());
             let parts = workers.par_iter_mut().zip(batch.par_chunks(PART));
-            let parts = parts.map(|(worker, part)| worker.learn(kernel, (weights, &back), part));
+            let parts = parts.map(|(worker, part)| worker.learn(cpu, (weights, &back), part));
             for (slopes, losses) in parts.collect::<Vec<_>>() {
                 let rows = gradient.as_flattened_mut().iter_mut().zip(slopes.as_flattened());
                 rows.for_each(|(sum, row)| add_scaled(sum, 1.0, row));
@@ -48,7 +48,7 @@ pub fn fit(kernel: impl Kernel, weights: &mut [Block], samples: &mut [Packed], e
             adam.step(weights, &gradient, RATE * (100.0 * done).min(1.0 - done));
         }
         let (mut tested, learner) = (Tally::default(), &mut workers[0].learner);
-        held_out.iter().for_each(|it| tested.add(learner.judge(kernel, weights, &it.unpack())));
+        held_out.iter().for_each(|it| tested.add(learner.judge(cpu, weights, &it.unpack())));
         eprintln!("epoch {epoch}: trained on {trained}; held out {tested}");
     }
 }
@@ -66,7 +66,7 @@ impl Worker {
     /// The gradient over some samples, each turned at random, and their losses.
     fn learn(
         &mut self,
-        kernel: impl Kernel,
+        cpu: impl Instructions,
         (weights, back): (&[Block], &[Block]),
         part: &[Packed],
     ) -> (Vec<Block>, Vec<Losses>) {
@@ -75,8 +75,8 @@ impl Worker {
             for features in sample.graph.features.iter_mut().filter(|_| self.random.bool()) {
                 features.iter_mut().for_each(turn);
             }
-            losses.push(self.learner.judge(kernel, weights, &sample));
-            self.learner.learn(kernel, (weights, back), &sample.graph, &mut gradient);
+            losses.push(self.learner.judge(cpu, weights, &sample));
+            self.learner.learn(cpu, (weights, back), &sample.graph, &mut gradient);
         }
         (gradient, losses)
     }

@@ -1,9 +1,9 @@
 //! The loss on one example, and its gradient by backpropagation.
 
+use gamecore::cpu::Instructions;
 use hexsearch::model::{
     Block, Graph, LAYERS, Pass, RELATIONS, Row, WIDTH, add_product, add_scaled, blocks, rows,
 };
-use hexvc::engine::Kernel;
 
 use crate::sample::Sample;
 
@@ -38,8 +38,8 @@ pub struct Learner {
 
 impl Learner {
     /// Runs the network, and returns its losses.
-    pub fn judge(&mut self, kernel: impl Kernel, weights: &[Block], sample: &Sample) -> Losses {
-        self.pass.run(kernel, weights, &sample.graph);
+    pub fn judge(&mut self, cpu: impl Instructions, weights: &[Block], sample: &Sample) -> Losses {
+        self.pass.run(cpu, weights, &sample.graph);
         let Pass { policy: logits, outlook, .. } = &self.pass;
         let top = sample.moves.iter().map(|&(row, _)| logits[row]).fold(f32::MIN, f32::max);
         let sum: f32 = sample.moves.iter().map(|&(row, _)| (logits[row] - top).exp()).sum();
@@ -64,22 +64,22 @@ impl Learner {
     /// Adds the gradient of the loss just judged. `back` holds the weights, [transposed].
     pub fn learn(
         &mut self,
-        kernel: impl Kernel,
+        cpu: impl Instructions,
         (weights, back): (&[Block], &[Block]),
         graph: &Graph,
         gradient: &mut [Block],
     ) {
-        kernel.run(
+        cpu.run(
             #[inline(always)]
             || {
-                self.through_heads(kernel, (weights, back), graph, gradient);
+                self.through_heads(cpu, (weights, back), graph, gradient);
                 for layer in (0..LAYERS).rev() {
-                    self.through_layer(kernel, back, graph, layer, gradient);
+                    self.through_layer(cpu, back, graph, layer, gradient);
                 }
                 let bias = self.cut_off(0);
                 add_scaled(&mut gradient[blocks::ROWS][rows::BIAS], 1.0, &bias);
                 for (features, map) in graph.features.iter().zip(&mut gradient[blocks::INPUT..]) {
-                    add_outer(kernel, map, features, &self.sums);
+                    add_outer(cpu, map, features, &self.sums);
                 }
             },
         );
@@ -88,7 +88,7 @@ impl Learner {
     #[inline(always)]
     fn through_heads(
         &mut self,
-        kernel: impl Kernel,
+        cpu: impl Instructions,
         (weights, back): (&[Block], &[Block]),
         graph: &Graph,
         gradient: &mut [Block],
@@ -104,8 +104,8 @@ impl Learner {
         add_scaled(&mut gradient[blocks::ROWS][rows::SUMMARY], 1.0, &summary[0]);
         let mut means = [[[0.0; WIDTH]]; 2];
         for (at, mean) in [pass.means[LAYERS], pass.region].into_iter().enumerate() {
-            add_outer(kernel, &mut gradient[blocks::SUMMARY + at], &[mean], &summary);
-            add_product(kernel, &mut means[at], &summary, &back[blocks::SUMMARY + at]);
+            add_outer(cpu, &mut gradient[blocks::SUMMARY + at], &[mean], &summary);
+            add_product(cpu, &mut means[at], &summary, &back[blocks::SUMMARY + at]);
         }
 
         self.cells.clear();
@@ -124,7 +124,7 @@ impl Learner {
     #[inline(always)]
     fn through_layer(
         &mut self,
-        kernel: impl Kernel,
+        cpu: impl Instructions,
         back: &[Block],
         graph: &Graph,
         layer: usize,
@@ -132,23 +132,23 @@ impl Learner {
     ) {
         let (bias, first) = ([self.cut_off(layer + 1)], blocks::layer(layer));
         add_scaled(&mut gradient[blocks::ROWS][rows::BIAS + 1 + layer], 1.0, &bias[0]);
-        add_outer(kernel, &mut gradient[first], &self.pass.cells[layer], &self.sums);
-        add_product(kernel, &mut self.cells, &self.sums, &back[first]);
-        add_outer(kernel, &mut gradient[first + 1], &self.pass.heard[layer], &self.sums);
+        add_outer(cpu, &mut gradient[first], &self.pass.cells[layer], &self.sums);
+        add_product(cpu, &mut self.cells, &self.sums, &back[first]);
+        add_outer(cpu, &mut gradient[first + 1], &self.pass.heard[layer], &self.sums);
         graph.spread(&self.sums, &mut self.heard);
-        add_product(kernel, &mut self.cells, &self.heard, &back[first + 1]);
+        add_product(cpu, &mut self.cells, &self.heard, &back[first + 1]);
         for (side, pooled) in self.pass.pooled[layer].iter().enumerate() {
             graph.pool(side, &self.sums, &mut self.heard);
-            graph.tell(kernel, side, &self.heard, &back[first + 2 + side], &mut self.cells);
+            graph.tell(cpu, side, &self.heard, &back[first + 2 + side], &mut self.cells);
             // A group's message reaches each cell around it, so its derivative is their sum.
             for (mean, &cells) in self.heard.iter_mut().zip(graph.rims(side)) {
                 *mean = mean.map(|slope| slope * f32::from(cells));
             }
-            add_outer(kernel, &mut gradient[first + 2 + side], pooled, &self.heard);
+            add_outer(cpu, &mut gradient[first + 2 + side], pooled, &self.heard);
         }
         let (mut mean, last) = ([[0.0; WIDTH]], first + 1 + RELATIONS);
-        add_outer(kernel, &mut gradient[last], &[self.pass.means[layer]], &bias);
-        add_product(kernel, &mut mean, &bias, &back[last]);
+        add_outer(cpu, &mut gradient[last], &[self.pass.means[layer]], &bias);
+        add_product(cpu, &mut mean, &bias, &back[last]);
         for cell in &mut self.cells {
             add_scaled(cell, 1.0 / self.sums.len() as f32, &mean[0]);
         }
@@ -173,8 +173,8 @@ impl Learner {
 
 /// Adds to a map's gradient the outer product of each input with its image's derivative.
 #[inline(always)]
-fn add_outer(kernel: impl Kernel, gradient: &mut Block, inputs: &[Row], slopes: &[Row]) {
-    kernel.run(
+fn add_outer(cpu: impl Instructions, gradient: &mut Block, inputs: &[Row], slopes: &[Row]) {
+    cpu.run(
         #[inline(always)]
         || {
             for (pair, rows) in gradient.as_chunks_mut::<2>().0.iter_mut().enumerate() {

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use hexboard::{Color, Position, Size};
-use hexsearch::model::Example;
+use hexsearch::training::Example;
 
 fn letter(stone: Option<Color>) -> char {
     stone.map_or('.', |color| if color == Color::Black { 'X' } else { 'O' })

@@ -16,7 +16,6 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use hexsearch::model::{Block, blocks, decode};
 use hexsearch::{Solver, Technique};
-use hexvc::engine::{Platform, Portable};
 
 use crate::start::Start;
 
@@ -85,10 +84,9 @@ fn main() -> Result<()> {
             }
             let mut samples = sample::samples(all);
             ensure!(!samples.is_empty(), "there is no example to learn from");
-            match Platform::default().tuned() {
-                Some(kernel) => fit::fit(kernel, &mut weights, &mut samples, epochs),
-                None => fit::fit(Portable, &mut weights, &mut samples, epochs),
-            }
+            gamecore::with_instructions!(false, cpu => {
+                fit::fit(cpu, &mut weights, &mut samples, epochs);
+            });
             let floats = weights.as_flattened().as_flattened();
             let bytes: Vec<_> = floats.iter().flat_map(|weight| weight.to_le_bytes()).collect();
             std::fs::write(&out, bytes).with_context(|| out.display().to_string())

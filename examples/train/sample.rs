@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use half::bf16;
 use hexboard::{CellSet, Color};
-use hexsearch::model::{Describer, Example, Graph, Row, WIDTH};
+use hexsearch::model::{Graph, Row, WIDTH};
+use hexsearch::training::{Describer, Example};
 use hexsearch::{Solver, Technique};
 use rayon::prelude::*;
 
@@ -71,7 +72,7 @@ pub fn samples(mut examples: Vec<Example>) -> Vec<Packed> {
         let mut describers = HashMap::new();
         depth_first(window).into_iter().filter_map(move |example| {
             let size = example.position.size();
-            let describer = describers.entry(size).or_insert_with(|| Describer::new(solver, size));
+            let describer = describers.entry(size).or_insert_with(|| Describer::new(solver));
             Sample::new(describer, example).map(Packed::new)
         })
     };

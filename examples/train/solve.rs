@@ -6,7 +6,7 @@ use anyhow::Result;
 use gamecore::{Budget, Game};
 use hexboard::{Cell, Position};
 use hexsearch::Solver;
-use hexsearch::model::{Describer, Guesses, examples};
+use hexsearch::training::{Describer, Guesses, examples};
 
 use crate::lines;
 use crate::start::Start;
@@ -48,7 +48,7 @@ pub fn game(
 /// long, like those between equals.
 pub(crate) fn play(solver: &Solver, start: Start, random: &mut fastrand::Rng) -> Vec<Position> {
     let Start { mut position, random_moves } = start;
-    let (mut guide, mut line) = (Describer::new(*solver, position.size()), Vec::new());
+    let (mut guide, mut line) = (Describer::new(*solver), Vec::new());
     let (mut guesses, draws) = (guide.guesses(&position), random.usize(1..=MOST_DRAWS));
     for ply in 0.. {
         let mut draw = |_| {

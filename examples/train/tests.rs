@@ -1,8 +1,8 @@
 //! The trainer, on the examples of a few short searches.
 
+use gamecore::cpu::Portable;
 use hexsearch::Solver;
 use hexsearch::model::{Block, WIDTH, blocks};
-use hexvc::engine::Portable;
 
 use crate::gradient::{Learner, transposed};
 use crate::sample::{Packed, Sample};

@@ -22,8 +22,8 @@ use hexboard::proof::Proof;
 use hexboard::{Cell, CellSet, Color, Position, Size};
 use hexvc::{Analysis, InferiorCells, Rules};
 
-use crate::play::instinct;
 use crate::share::Purse;
+use crate::shortest_path;
 use crate::{Solution, Solver};
 
 /// The smallest side on which there are puzzles to find.
@@ -275,5 +275,5 @@ fn obvious_moves(position: &Position, analysis: &Analysis) -> CellSet {
     let (circuit, candidates) = (analysis.resistance(), InferiorCells::new(position).candidates());
     let mut likely: Vec<Cell> = (analysis.mustplay() & candidates).iter().collect();
     likely.sort_by(|&a, &b| circuit.current(b).total_cmp(&circuit.current(a)));
-    likely.into_iter().take(2).chain(instinct::choose(position)).collect()
+    likely.into_iter().take(2).chain(shortest_path::best_cell(position)).collect()
 }

@@ -5,20 +5,24 @@ mod checkpoint;
 pub mod compose;
 pub mod explain;
 pub mod htp;
+mod lemmas;
 #[doc(hidden)]
 pub mod model;
 pub mod play;
 pub mod review;
 mod search;
+mod searcher;
 #[cfg(feature = "serde")]
 mod serial;
 mod share;
+mod shortest_path;
 mod solution;
 mod solver;
 mod summary;
-mod table;
 mod technique;
 pub mod template;
+#[doc(hidden)]
+pub mod training;
 mod variations;
 
 #[doc(no_inline)]
@@ -26,6 +30,7 @@ pub use gamecore::{self, Budget, Stop, Verdict};
 pub use {hexboard, hexvc};
 
 pub use checkpoint::{Checkpoint, CheckpointError};
+pub use searcher::{BestLine, Candidate, Ranking, Searcher};
 pub use solution::Solution;
 pub use solver::Solver;
 pub use summary::Summary;

@@ -23,6 +23,20 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// What is known before any search.
+    pub(crate) fn open(position: Position) -> Solution {
+        let over = position.winner();
+        Solution {
+            position,
+            win: over.map(|winner| (winner, CellSet::EMPTY)),
+            winning: CellSet::EMPTY,
+            undecided: if over.is_some() { CellSet::EMPTY } else { position.empty() },
+            stop: None,
+            spent: Progress::default(),
+            proof: None,
+        }
+    }
+
     /// The position that was given.
     pub fn position(&self) -> &Position {
         &self.position
@@ -33,14 +47,15 @@ impl Solution {
         self.win.map(|(winner, _)| winner)
     }
 
-    /// Does the player to move win? A yes carries a winning move, unless the game is already over.
+    /// Does the player to move win? A yes carries a winning move if one is known, as it is after
+    /// any search of a game that is not over.
     pub fn verdict(&self) -> Verdict<Option<Cell>> {
         match (self.winner(), self.stop) {
             (Some(winner), _) if winner == self.position.to_move() => {
                 Verdict::Yes(self.winning.first())
             }
-            (None, Some(stop)) => Verdict::Unknown(stop),
-            _ => Verdict::No(()),
+            (Some(_), _) => Verdict::No(()),
+            (None, stop) => Verdict::Unknown(stop.unwrap_or(Stop::Nodes)),
         }
     }
 

@@ -1,14 +1,15 @@
-//! The way in.
+//! The settings of a search, and the way to ask one question.
 
 use gamecore::Budget;
 use hexboard::Position;
+use hexvc::Rules;
 use hexvc::engine::Platform;
-use hexvc::{Rules, dispatch};
+use hexvc::engine::inferior::FillIn;
 
-use crate::search::{Goal, Search};
-use crate::{Solution, Technique};
+use crate::{Searcher, Solution, Technique};
 
 /// The settings of an exact search. It holds no results, so one solver can serve many threads.
+/// Each question starts afresh; a [`Searcher`] keeps what it learns for the next.
 ///
 /// By default a search runs on the calling thread and is repeatable. It stops within 0.1 s of
 /// its [`Budget`]'s end. It takes memory as it needs it, up to the budget's ceiling and a fixed
@@ -64,8 +65,7 @@ impl Solver {
         Solver { proof, ..self }
     }
 
-    /// Lets [`solve`](Self::solve) and [`solve_all`](Self::solve_all) use this many threads, the
-    /// caller's among them. It is taken to be from 1 to 256.
+    /// Lets a search use this many threads, the caller's among them. It is taken to be from 1 to 256.
     ///
     /// The winner and the set of winning moves are the same with any number. With more than one, the
     /// nodes, the proof and the choice among winning moves vary from run to run, and each thread may
@@ -84,19 +84,20 @@ impl Solver {
 
     /// Finds the winner and, if that is the player to move, one winning move.
     pub fn solve(&self, position: &Position, budget: &Budget) -> Solution {
-        self.run(position, Goal::Winner, budget)
+        Searcher::once(*self).solve(position, budget)
     }
 
     /// Finds the winner and every winning move, inferior ones included.
     pub fn solve_all(&self, position: &Position, budget: &Budget) -> Solution {
-        self.run(position, Goal::AllMoves, budget)
+        Searcher::once(*self).solve_all(position, budget)
     }
 
-    fn run(&self, position: &Position, goal: Goal, budget: &Budget) -> Solution {
-        let (size, meter) = (position.size(), budget.start());
-        dispatch!(self.platform, size, W, kernel => {
-            Search::<W, _>::new(kernel, size, *self, meter).run(position, goal)
-        })
+    /// Which cells are filled.
+    pub(crate) fn fill_in(&self) -> FillIn {
+        FillIn {
+            dead: self.uses(Technique::DeadCells),
+            captured: self.uses(Technique::CapturedCells),
+        }
     }
 }
 

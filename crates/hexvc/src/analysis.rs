@@ -1,11 +1,11 @@
 //! What the calculus says about a position as a whole.
 
 use gamecore::{Budget, Stop};
-use hexboard::bits::{Board, Grid, U384, Word};
+use hexboard::bits::{Board, U384, Word};
 use hexboard::{Cell, CellSet, Color, End, Picture, Position};
 
-use crate::engine::inferior::{FillIn, Filled, Killers, Patterns};
-use crate::engine::{Kind, Mustplay, Portable};
+use crate::engine::inferior::{FillIn, Filled, Killers};
+use crate::engine::{Engine, EngineWord, Kind, Mustplay};
 use crate::{Connection, Connections, Resistance, Rules};
 
 /// Both players' connections, the mustplay region, and the winner if no search is needed.
@@ -32,13 +32,14 @@ impl Analysis {
     /// # Errors
     /// The limit that was reached. Nodes are not counted.
     pub fn new(position: &Position, rules: &Rules, budget: &Budget) -> Result<Analysis, Stop> {
-        let patterns = Patterns::<U384>::new(Grid::new(position.size()));
-        let (grid, mover) = (patterns.grid(), position.to_move());
+        let engine = U384::engine(position.size(), rules.platform.portable);
+        let grid = engine.grid();
+        let mover = position.to_move();
         let given = Board::new(grid, position);
-        let (filled, connections) = fill_and_connect(&patterns, given, mover, rules, budget)?;
+        let (filled, connections) = fill_and_connect(&*engine, given, mover, rules, budget)?;
 
         let shrink = |board, color, carrier| {
-            if rules.fill_in { patterns.shrink(Portable, board, color, carrier) } else { carrier }
+            if rules.fill_in { engine.shrink(board, color, carrier) } else { carrier }
         };
         // A carrier of the filled position needs the owner's captured cells in the given one.
         let restore =
@@ -53,10 +54,10 @@ impl Analysis {
             filled_threats.push(shrink(&filled.board, !mover, threat));
         }
         let mut mustplay = Mustplay::new(given.empty(grid));
-        mustplay.narrow_all(&given_threats, drop);
+        engine.narrow(&mut mustplay, &given_threats, &mut drop);
         let mut when_filled = Mustplay::new(filled.board.empty(grid));
-        when_filled.narrow_all(&filled_threats, drop);
-        let killers = rules.fill_in.then(|| patterns.killers(&filled.board, !mover));
+        engine.narrow(&mut when_filled, &filled_threats, &mut drop);
+        let killers = rules.fill_in.then(|| engine.killers(&filled.board, !mover));
 
         let win = [Kind::Full, Kind::Semi].into_iter().flat_map(|kind| across(own, kind)).next();
         let loss = (across(other, Kind::Full).first().map(pack))
@@ -161,24 +162,27 @@ fn across(connections: &Connections, kind: Kind) -> Vec<Connection<'_>> {
 
 /// Fill-in and connections feed each other: a connection that is walled in captures its carrier.
 fn fill_and_connect(
-    patterns: &Patterns<U384>,
+    engine: &dyn Engine<U384>,
     board: Board<U384>,
     mover: Color,
     rules: &Rules,
     budget: &Budget,
 ) -> Result<(Filled<U384>, [Connections; 2]), Stop> {
-    let (grid, memory, mut meter) = (patterns.grid(), budget.memory() / 2, budget.start());
+    let grid = engine.grid();
+    let meter = budget.start();
+    // Each player has half.
+    let memory = meter.room() / 2;
     let kinds = FillIn { dead: rules.fill_in, captured: rules.fill_in };
-    let mut filled = patterns.fill_in(Portable, Filled::new(board), !mover, kinds);
+    let mut filled = engine.fill_in(Filled::new(board), !mover, kinds, None);
     let position = filled.board.position(grid, mover);
-    let mut connect = |color| Connections::metered(&position, color, rules, memory, &mut meter);
+    let connect = |color| Connections::metered(&position, color, rules, memory, &meter);
     let mut connections = [connect(Color::Black)?, connect(Color::White)?];
     while rules.fill_in && connections.iter().all(|each| across(each, Kind::Full).is_empty()) {
         let mut walled = connections.iter().map(|each| (each.color(), each.backend.walled_in()));
         let Some((color, cells)) = walled.find(|(_, cells)| !cells.is_empty()) else { break };
-        filled = patterns.fill_in(Portable, filled.capture(color, grid.pack(cells)), color, kinds);
+        filled = engine.fill_in(filled.capture(color, grid.pack(cells)), color, kinds, None);
         let position = filled.board.position(grid, mover);
-        connections.iter_mut().try_for_each(|each| each.advance(&position, memory, &mut meter))?;
+        connections.iter_mut().try_for_each(|each| each.advance(&position, memory, &meter))?;
     }
     Ok((filled, connections))
 }

@@ -1,123 +1,96 @@
-//! The engine behind one object type, whatever its word and kernel.
+//! One player's network with its log, read in cells and ends.
 
-use std::fmt::Debug;
 use std::ops::Range;
 
 use gamecore::{Meter, Stop};
-use hexboard::bits::{Board, Grid, Word};
+use hexboard::bits::{Board, Grid, U384};
 use hexboard::{CellSet, Color, End, Position};
 
-use crate::engine::{Builder, Circuit, Kernel, Kind, Lemma, LemmaId, Log, Network, Node, Until};
-use crate::{Rules, dispatch};
+use crate::Rules;
+use crate::engine::{Circuit, Kind, Lemma, LemmaId, Node, Until, Workspace, workspace};
 
-pub(crate) trait Backend: Debug + Send + Sync {
-    fn boxed_clone(&self) -> Box<dyn Backend>;
-    /// Moves to a position of the same size, reusing what it can. A failure changes nothing.
-    fn advance(
-        &mut self,
-        position: &Position,
-        memory: usize,
-        meter: &mut Meter,
-    ) -> Result<(), Stop>;
-    fn lists(&self, kind: Kind) -> Vec<([Node; 2], &[LemmaId])>;
-    fn lemma(&self, id: LemmaId) -> Lemma<CellSet>;
-    fn premises(&self, range: Range<usize>) -> &[LemmaId];
-    fn end(&self, node: Node) -> End;
-    fn walled_in(&self) -> CellSet;
-    /// The conductance, and the current through each cell in reading order, at one volt.
-    fn circuit(&self) -> (f32, Vec<f32>);
-}
-
-pub(crate) fn new(position: &Position, color: Color, rules: &Rules) -> Box<dyn Backend> {
-    let size = position.size();
-    dispatch!(rules.platform, size, W, kernel => Box::new(Engine::<W, _> {
-        kernel,
-        grid: Grid::new(size),
-        color,
-        builder: Builder::new(kernel, size, *rules, true),
-        net: None,
-    }))
-}
-
-#[derive(Clone, Debug)]
-struct Engine<W, K> {
-    kernel: K,
-    grid: Grid<W>,
+#[derive(Debug)]
+pub(crate) struct Backend {
+    workspace: Box<dyn Workspace>,
+    grid: Grid<U384>,
     color: Color,
-    builder: Builder<W, K>,
-    net: Option<Network<W>>,
+    /// The network is in slot 0 or 1, and the next is built in the other.
+    slot: usize,
 }
 
-impl<W: Word, K: Kernel> Engine<W, K> {
-    fn net(&self) -> &Network<W> {
-        self.net.as_ref().expect("a backend is read only after it has advanced")
+impl Backend {
+    pub fn new(
+        position: &Position,
+        color: Color,
+        rules: &Rules,
+        memory: usize,
+        meter: &Meter,
+    ) -> Result<Backend, Stop> {
+        meter.check()?;
+        let grid = Grid::new(position.size());
+        let mut workspace = workspace(position.size(), *rules, true);
+        workspace.limit_memory(memory);
+        workspace.build(0, Board::new(&grid, position), color, None, Until::FixedPoint, meter)?;
+        Ok(Backend { workspace, grid, color, slot: 0 })
     }
 
-    fn log(&self) -> &Log<W> {
-        self.builder.log().expect("a backend's builder keeps a log")
-    }
-}
-
-impl<W: Word, K: Kernel> Backend for Engine<W, K> {
-    fn boxed_clone(&self) -> Box<dyn Backend> {
-        Box::new(self.clone())
-    }
-
-    fn advance(
+    /// Moves to a position of the same size, reusing what it can. A failure changes nothing.
+    pub fn advance(
         &mut self,
         position: &Position,
         memory: usize,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<(), Stop> {
-        let board = Board::new(&self.grid, position);
-        let earlier = self.net.as_ref().filter(|net| net.leads_to(&board));
-        let mut net = Network::default();
-        self.builder
-            .limit_memory(memory.saturating_sub(self.net.as_ref().map_or(0, Network::bytes)));
-        self.builder.build(&mut net, (board, self.color), earlier, Until::FixedPoint, meter)?;
-        self.net = Some(net);
-        Ok(())
-    }
-
-    fn lists(&self, kind: Kind) -> Vec<([Node; 2], &[LemmaId])> {
-        self.net().lemmas(kind).collect()
-    }
-
-    fn lemma(&self, id: LemmaId) -> Lemma<CellSet> {
-        let Lemma { ends, carrier, captured, key, step } = self.log().lemma(id).clone();
-        Lemma {
-            ends,
-            carrier: self.grid.unpack(carrier),
-            captured: self.grid.unpack(captured),
-            key,
-            step,
+        let Backend { workspace, grid, color, slot } = self;
+        let board = Board::new(grid, position);
+        workspace.limit_memory(memory.saturating_sub(workspace.bytes(*slot)));
+        let built =
+            workspace.build(1 - *slot, board, *color, Some(*slot), Until::FixedPoint, meter);
+        if built.is_ok() {
+            *slot = 1 - *slot;
         }
+        workspace.clear(1 - *slot);
+        built
     }
 
-    fn premises(&self, range: Range<usize>) -> &[LemmaId] {
-        self.log().premises(range)
+    pub fn lists(&self, kind: Kind) -> Vec<([Node; 2], &[LemmaId])> {
+        self.workspace.lemmas(self.slot, kind)
     }
 
-    fn end(&self, node: Node) -> End {
+    pub fn lemma(&self, id: LemmaId) -> Lemma<CellSet> {
+        self.workspace.lemma(id).map(|cells| self.grid.unpack(cells))
+    }
+
+    pub fn premises(&self, range: Range<usize>) -> &[LemmaId] {
+        self.workspace.premises(range)
+    }
+
+    pub fn end(&self, node: Node) -> End {
         match node.checked_sub(self.grid.size().area()) {
             Some(edge) => End::Edge(self.color.edges()[edge]),
             None => End::Cell(self.grid.cell(node)),
         }
     }
 
-    fn walled_in(&self) -> CellSet {
-        let walled = self.net().walled_in(self.kernel, &self.grid);
-        walled.map_or(CellSet::EMPTY, |(_, carrier)| self.grid.unpack(carrier))
+    pub fn walled_in(&self) -> CellSet {
+        self.grid.unpack(self.workspace.walled_in(self.slot).unwrap_or_default())
     }
 
-    fn circuit(&self) -> (f32, Vec<f32>) {
-        let (mut circuit, mut currents) =
-            (Circuit::default(), vec![0.0; self.grid.size().area() + 2]);
-        let conductance = circuit.solve(self.kernel, &self.grid, self.net());
+    /// The conductance, and the current through each cell in reading order, at one volt.
+    pub fn circuit(&self) -> (f32, Vec<f32>) {
+        let mut circuit = Circuit::default();
+        let mut currents = vec![0.0; self.grid.size().area() + 2];
+        let conductance = self.workspace.solve_circuit(&mut circuit, self.slot);
         for (ends, conductance, volts) in circuit.wires() {
             // What enters a junction leaves it, so each wire counts half.
             ends.iter().for_each(|&end| currents[end] += conductance * volts / 2.0);
         }
         (conductance, currents)
+    }
+}
+
+impl Clone for Backend {
+    fn clone(&self) -> Backend {
+        Backend { workspace: self.workspace.boxed_clone(), grid: self.grid.clone(), ..*self }
     }
 }

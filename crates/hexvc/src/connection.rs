@@ -15,7 +15,7 @@ use crate::engine::{Lemma, LemmaId, Step};
 /// move first, on its key.
 #[derive(Clone, Copy)]
 pub struct Connection<'a> {
-    backend: &'a dyn Backend,
+    backend: &'a Backend,
     id: LemmaId,
 }
 
@@ -36,7 +36,7 @@ pub enum Derivation<'a> {
 }
 
 impl<'a> Connection<'a> {
-    pub(crate) fn new(backend: &'a dyn Backend, id: LemmaId) -> Self {
+    pub(crate) fn new(backend: &'a Backend, id: LemmaId) -> Self {
         Connection { backend, id }
     }
 

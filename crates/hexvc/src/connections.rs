@@ -3,7 +3,7 @@
 use gamecore::{Budget, Meter, Stop};
 use hexboard::{Color, End, Position};
 
-use crate::backend::{self, Backend};
+use crate::backend::Backend;
 use crate::engine::Kind;
 use crate::{Connection, Rules};
 
@@ -30,12 +30,12 @@ use crate::{Connection, Rules};
 /// assert!(black.semi(Edge::Top, Edge::Bottom).any(|semi| semi.key() == Some(answer)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Connections {
     position: Position,
     color: Color,
     rules: Rules,
-    pub(crate) backend: Box<dyn Backend>,
+    pub(crate) backend: Backend,
 }
 
 impl Connections {
@@ -49,7 +49,7 @@ impl Connections {
         rules: &Rules,
         budget: &Budget,
     ) -> Result<Connections, Stop> {
-        Connections::metered(position, color, rules, budget.memory(), &mut budget.start())
+        Connections::metered(position, color, rules, budget.memory(), &budget.start())
     }
 
     pub(crate) fn metered(
@@ -57,11 +57,9 @@ impl Connections {
         color: Color,
         rules: &Rules,
         memory: usize,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<Connections, Stop> {
-        let mut backend = backend::new(position, color, rules);
-        meter.check()?;
-        backend.advance(position, memory, meter)?;
+        let backend = Backend::new(position, color, rules, memory, meter)?;
         Ok(Connections { position: *position, color, rules: *rules, backend })
     }
 
@@ -75,7 +73,7 @@ impl Connections {
     /// The limit that was reached. The connections are then still those of the old position.
     pub fn update(&mut self, position: &Position, budget: &Budget) -> Result<(), Stop> {
         if position.size() == self.position.size() {
-            self.advance(position, budget.memory(), &mut budget.start())
+            self.advance(position, budget.memory(), &budget.start())
         } else {
             Connections::build(position, self.color, &self.rules, budget).map(|built| *self = built)
         }
@@ -85,7 +83,7 @@ impl Connections {
         &mut self,
         position: &Position,
         memory: usize,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<(), Stop> {
         self.backend.advance(position, memory, meter)?;
         self.position = *position;
@@ -105,7 +103,7 @@ impl Connections {
     /// Every connection: the full ones, then the semi-connections.
     pub fn iter(&self) -> impl Iterator<Item = Connection<'_>> {
         let lists = [Kind::Full, Kind::Semi].into_iter().flat_map(|kind| self.backend.lists(kind));
-        lists.flat_map(|(_, ids)| ids).map(|&id| Connection::new(&*self.backend, id))
+        lists.flat_map(|(_, ids)| ids).map(|&id| Connection::new(&self.backend, id))
     }
 
     /// The full connections between two ends, smallest first.
@@ -149,14 +147,8 @@ impl Connections {
             found == [x, y] || found == [y, x]
         });
         let ids = list.into_iter().flat_map(|(_, ids)| ids);
-        let mut found: Vec<_> = ids.map(|&id| Connection::new(&*self.backend, id)).collect();
+        let mut found: Vec<_> = ids.map(|&id| Connection::new(&self.backend, id)).collect();
         found.sort_by_cached_key(|connection| connection.carrier().len());
         found
-    }
-}
-
-impl Clone for Connections {
-    fn clone(&self) -> Self {
-        Connections { backend: self.backend.boxed_clone(), ..*self }
     }
 }

@@ -1,10 +1,10 @@
 //! Cells that a player need not consider.
 
-use hexboard::bits::{Board, Grid, U384, Word};
+use hexboard::bits::{Board, U384, Word};
 use hexboard::{Cell, CellSet, Color, Position};
 
-use crate::engine::Portable;
-use crate::engine::inferior::{FillIn, Filled, PATTERNS, Patterns};
+use crate::engine::EngineWord;
+use crate::engine::inferior::{FillIn, Filled, PATTERNS};
 
 /// The empty cells of a position, sorted by what can be proved of them without search.
 ///
@@ -41,20 +41,16 @@ pub struct InferiorCells {
 impl InferiorCells {
     /// Classifies the cells, for the player to move. This takes microseconds.
     pub fn new(position: &Position) -> InferiorCells {
-        let (patterns, mover) =
-            (Patterns::<U384>::new(Grid::new(position.size())), position.to_move());
-        let grid = patterns.grid();
-        let filled = patterns.fill_in(
-            Portable,
-            Filled::new(Board::new(grid, position)),
-            !mover,
-            FillIn::ALL,
-        );
-        let killers = patterns.killers(&filled.board, !mover);
+        let engine = U384::engine(position.size(), false);
+        let grid = engine.grid();
+        let mover = position.to_move();
+        let given = Filled::new(Board::new(grid, position));
+        let filled = engine.fill_in(given, !mover, FillIn::ALL, None);
+        let killers = engine.killers(&filled.board, !mover);
 
         let mut candidates = filled.board.empty(grid).minus(killers.victims());
         let mut dominated = vec![U384::EMPTY; position.size().area()];
-        patterns.domination(Portable, &filled.board, mover, &mut dominated);
+        engine.domination(&filled.board, mover, &mut dominated);
         let mut dominators = Vec::new();
         // A cell that has been dropped dominates nothing, so of equivalent cells one stays.
         for cell in candidates.ones() {

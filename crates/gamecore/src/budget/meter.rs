@@ -22,7 +22,7 @@ const PROBE_INTERVAL: usize = 1 << 20;
 const HEADROOM: usize = 32 << 20;
 
 /// What a search has spent so far.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Progress {
     nodes: u64,

@@ -20,6 +20,11 @@ impl<W: Word> Board<W> {
         Position::from_parts(grid.size(), self.0.map(|stones| grid.unpack(stones)), to_move)
     }
 
+    /// The same stones in a word of another width, which must hold the board.
+    pub fn resize<V: Word>(&self) -> Board<V> {
+        Board([self.0[0].resize(), self.0[1].resize()])
+    }
+
     /// The cells that hold a stone.
     #[inline(always)]
     pub fn occupied(&self) -> W {

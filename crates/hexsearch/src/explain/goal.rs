@@ -3,7 +3,7 @@
 use hexboard::{Cell, CellSet, Color, End, Position, Size};
 
 use super::line::Link;
-use crate::search::oracle::View;
+use crate::lemmas::View;
 use crate::template::Entry;
 
 /// Two ends to be joined with the opponent to move, as the whole of a win or as a part of it.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hexboard::{Cell, CellSet, Edge, End};
 
-use crate::search::oracle::Id;
+use crate::lemmas::Id;
 use crate::template::Entry;
 
 /// A connection that a player sees at a glance: a named template, or two cells of which either joins.

@@ -26,6 +26,7 @@ mod outline;
 mod page;
 mod plan;
 mod prose;
+mod questions;
 mod root;
 mod survey;
 mod teller;

@@ -47,7 +47,7 @@ impl Teller {
     /// move, an intrusion into a link is answered inside it if it can be, and not told further.
     pub fn contest(&mut self, goal: &Goal, first: bool) -> Result<(Fight, CellSet), Stop> {
         let (survey, color) = (self.survey(goal)?, goal.view.color);
-        if self.oracle.solve(&goal.whole(color))?.winner != color {
+        if self.questions.solve(&goal.whole(color))?.winner != color {
             return Ok((Fight::default(), goal.view.open));
         }
         let mut fight = self.plain_fight(goal, &survey.whole)?;
@@ -71,7 +71,7 @@ impl Teller {
         {
             let next = goal.without(tried.into());
             left.remove(tried);
-            if self.oracle.solve(&next.whole(color))?.winner != color {
+            if self.questions.solve(&next.whole(color))?.winner != color {
                 survivors.insert(tried);
                 continue;
             }
@@ -109,8 +109,8 @@ impl Teller {
         }
         let position = goal.whole(goal.view.color);
         let sensible =
-            InferiorCells::new(&position).candidates() & self.oracle.solve(&position)?.carrier;
-        let key = match self.oracle.winning_move(&position)? {
+            InferiorCells::new(&position).candidates() & self.questions.solve(&position)?.carrier;
+        let key = match self.questions.winning_move(&position)? {
             Some(key) => key,
             // Any move will do.
             None => sensible.iter().chain(goal.view.open).next().expect("the game is not over"),
@@ -120,7 +120,8 @@ impl Teller {
 
     fn winner_among(&mut self, goal: &Goal, moves: CellSet) -> Result<Option<Cell>, Stop> {
         for cell in moves {
-            let found = self.oracle.glance(&goal.with(cell).whole(!goal.view.color), 200)?;
+            let found =
+                self.questions.solve_within(&goal.with(cell).whole(!goal.view.color), 200)?;
             if found.is_some_and(|found| found.winner == goal.view.color) {
                 return Ok(Some(cell));
             }

@@ -16,7 +16,7 @@ use super::goal::Goal;
 use super::line::{Fight, Line, Threat, Variation};
 use super::survey::{Look, Survey};
 use super::teller::{BRANCH, EXCHANGE, Teller};
-use crate::search::oracle::View;
+use crate::lemmas::View;
 
 /// The nodes that the solver may spend on one reply. What it cannot see in these is not short.
 const GLANCE: u64 = 12;
@@ -206,22 +206,22 @@ impl Teller {
             survey.whole.threats.iter().map(|threat| threat.key).take(1).collect();
         if options.is_empty()
             && let Some(win) = self
-                .oracle
-                .glance(&goal.whole(color), 2 * GLANCE)?
+                .questions
+                .solve_within(&goal.whole(color), 2 * GLANCE)?
                 .filter(|win| win.winner == color)
         {
             let (mut ranked, mut left) =
                 (Vec::new(), goal.view.open & (win.carrier | win.carrier.neighbours(goal.size)));
             while let Some(reply) = left.first() {
                 left.remove(reply);
-                let (next, before) = (goal.with(reply), self.oracle.nodes());
-                match self.oracle.glance(&next.whole(!color), GLANCE)? {
+                let (next, before) = (goal.with(reply), self.questions.nodes());
+                match self.questions.solve_within(&next.whole(!color), GLANCE)? {
                     Some(found) if found.winner != color => left &= found.carrier,
                     Some(_) => ranked
                         .extend(self.survey(&next.filled().0)?.tries().map(|tries| (tries, reply))),
                     None => {}
                 }
-                self.spend((self.oracle.nodes() - before) as usize * goal.view.open.len() / 2);
+                self.spend((self.questions.nodes() - before) as usize * goal.view.open.len() / 2);
             }
             ranked.sort_unstable();
             options.extend(ranked.into_iter().take(OPTIONS).map(|(_, reply)| reply));
@@ -231,7 +231,7 @@ impl Teller {
 
     pub fn survey(&mut self, goal: &Goal) -> Result<Rc<Survey>, Stop> {
         if !self.memory.surveys.contains_key(&goal.key()) {
-            if !self.oracle.has_room(self.memory.surveys.len() * SURVEY_BYTES)? {
+            if !self.questions.has_room(self.memory.surveys.len() * SURVEY_BYTES)? {
                 self.memory = Memory { effort: self.memory.effort, ..Memory::default() };
             }
             self.spend(goal.view.open.len());

@@ -9,9 +9,9 @@ use super::Explanation;
 use super::chain::Web;
 use super::goal::Goal;
 use super::line::{Fight, Line, Threat};
+use super::questions::Questions;
 use super::teller::Teller;
 use crate::Solver;
-use crate::search::oracle::oracle;
 
 /// How many moves of the hardest defence are followed, when a win is too long to tell in full.
 const DEPTH: usize = 4;
@@ -27,15 +27,15 @@ impl Solver {
     /// # Errors
     /// The limit that was reached.
     pub fn explain(&self, position: &Position, budget: &Budget) -> Result<Explanation, Stop> {
-        let mut teller = Teller::new(oracle(*self, position.size(), budget));
+        let mut teller = Teller::new(Questions::new(*self, position.size(), budget));
         let (inferior, winner) =
-            (InferiorCells::new(position), teller.oracle.solve(position)?.winner);
+            (InferiorCells::new(position), teller.questions.solve(position)?.winner);
         let (mut moves, mut tries, mut winning_move) = (Vec::new(), None, None);
         let (main_line, verdict) = if winner == position.to_move() && position.winner().is_none() {
             let (fight, winning) = teller.contest(&Goal::win(position, !winner), true)?;
             let Threat { key: best, line } = teller.clearest(position, winning, &inferior)?;
             moves = teller.values(position, &fight, winning, (best, &line))?;
-            let verdict = teller.oracle.scribe().key(line.lemma, best);
+            let verdict = teller.questions.lemmas().key(line.lemma, best);
             (tries, winning_move) = (Some(fight), Some(best));
             (line, verdict)
         } else {
@@ -43,8 +43,8 @@ impl Solver {
             let verdict = line.lemma;
             (line, verdict)
         };
-        let (scribe, spent) = teller.oracle.finish();
-        let proof = scribe.finish(*position, verdict, moves);
+        let (lemmas, spent) = teller.questions.finish();
+        let proof = lemmas.finish(*position, verdict, moves);
         let joined = Color::ALL.map(|color| Web::new(position, color).edge_links());
         Ok(Explanation { proof, inferior, joined, tries, winning_move, main_line, spent })
     }
@@ -63,7 +63,7 @@ impl Teller {
         let mut ranked = Vec::new();
         for cell in if useful.is_empty() { winning } else { useful } {
             let tries = self.survey(&goal.with(cell).filled().0)?.tries().unwrap_or(usize::MAX);
-            ranked.push((tries, self.oracle.solve(&position.after(&cell))?.carrier.len(), cell));
+            ranked.push((tries, self.questions.solve(&position.after(&cell))?.carrier.len(), cell));
         }
         ranked.sort_unstable();
         let moves: Vec<Cell> = ranked.iter().take(8).map(|&(.., cell)| cell).collect();
@@ -88,19 +88,19 @@ impl Teller {
         let mut moves = vec![Moves { cells: best.into(), win: true, lemma: line.lemma }];
         let (mut losing, mut others) = (position.empty() - winning, winning - best.into());
         for lemma in self.semis(fight) {
-            let cells = losing - self.oracle.scribe().lemma(lemma).carrier;
+            let cells = losing - self.questions.lemmas().lemma(lemma).carrier;
             moves.push(Moves { cells, win: false, lemma });
             losing -= cells;
         }
         if fight.threats.is_empty() {
-            let lemma = self.oracle.lemma(&position.with_to_move(!position.to_move()))?;
+            let lemma = self.questions.lemma(&position.with_to_move(!position.to_move()))?;
             moves.push(Moves { cells: std::mem::take(&mut others), win: true, lemma });
         }
         for cell in others {
             moves.push(Moves {
                 cells: cell.into(),
                 win: true,
-                lemma: self.oracle.lemma(&position.after(&cell))?,
+                lemma: self.questions.lemma(&position.after(&cell))?,
             });
         }
         moves.retain(|moves| !moves.cells.is_empty());

@@ -10,7 +10,8 @@ use hexboard::{CellSet, Color, End};
 use super::goal::Goal;
 use super::line::{Fight, Line, Link, Reason, carrier_of};
 use super::plan::Memory;
-use crate::search::oracle::{Id, Oracle, View};
+use super::questions::Questions;
+use crate::lemmas::{Id, View};
 
 /// What it costs the reader to follow a pair of moves, and to start on another branch.
 pub(super) const EXCHANGE: u32 = 1;
@@ -19,15 +20,15 @@ pub(super) const BRANCH: u32 = 2;
 pub(super) const UNTOLD: u32 = 1000;
 
 pub(super) struct Teller {
-    pub oracle: Box<dyn Oracle>,
+    pub questions: Questions,
     pub memory: Memory,
     /// The lemma of each link, by the stones around it, if the calculus finds one.
     links: HashMap<(Color, [End; 2], [CellSet; 2]), Option<Id>>,
 }
 
 impl Teller {
-    pub fn new(oracle: Box<dyn Oracle>) -> Teller {
-        Teller { oracle, memory: Memory::default(), links: HashMap::new() }
+    pub fn new(questions: Questions) -> Teller {
+        Teller { questions, memory: Memory::default(), links: HashMap::new() }
     }
 
     /// The line of some links, unless the calculus cannot derive one of them.
@@ -40,7 +41,7 @@ impl Teller {
             if !self.links.contains_key(&key) {
                 let mut alone = goal.part(ends, goal.view.open - carrier);
                 alone.view.own = around;
-                self.links.insert(key, self.oracle.connection(&alone.alone(), color, ends)?);
+                self.links.insert(key, self.questions.connection(&alone.alone(), color, ends)?);
             }
             let Some(lemma) = self.links[&key] else { return Ok(None) };
             lemmas.push(lemma);
@@ -77,13 +78,13 @@ impl Teller {
 
     /// The line of a goal, from that of the goal with these links [filled](Goal::filled).
     pub fn unfill(&mut self, goal: &Goal, mut filled: Vec<Link>, rest: Arc<Line>) -> Arc<Line> {
-        let scribe = self.oracle.scribe();
-        filled.retain(|link| !link.carrier.is_disjoint(scribe.lemma(rest.lemma).stones));
+        let lemmas = self.questions.lemmas();
+        filled.retain(|link| !link.carrier.is_disjoint(lemmas.lemma(rest.lemma).stones));
         if filled.is_empty() {
             return rest;
         }
-        let answers = scribe.captured(&goal.view, carrier_of(&filled), carrier_of(&filled));
-        let lemma = scribe.verbatim(|scribe| scribe.capture(rest.lemma, &answers));
+        let answers = lemmas.captured(&goal.view, carrier_of(&filled), carrier_of(&filled));
+        let lemma = lemmas.verbatim(|lemmas| lemmas.capture(rest.lemma, &answers));
         let reason = match &rest.reason {
             Reason::Chain { links, parts } => {
                 Reason::Chain { links: [&filled, &links[..]].concat(), parts: parts.clone() }
@@ -97,16 +98,16 @@ impl Teller {
     pub fn settle(&mut self, goal: &Goal, fight: Fight) -> Arc<Line> {
         let (premises, cost) = (self.semis(&fight), fight.cost());
         let lemma = self
-            .oracle
-            .scribe()
-            .verbatim(|scribe| scribe.or(&premises, &goal.view, CellSet::EMPTY));
+            .questions
+            .lemmas()
+            .verbatim(|lemmas| lemmas.or(&premises, &goal.view, CellSet::EMPTY));
         self.line(goal, Reason::Fight(fight), &[lemma], cost)
     }
 
     /// The solver's own proof of a win.
     pub fn untold(&mut self, goal: &Goal) -> Result<Arc<Line>, Stop> {
-        let lemma = self.oracle.lemma(&goal.alone())?;
-        let cost = UNTOLD + self.oracle.scribe().lemma(lemma).carrier.len() as u32;
+        let lemma = self.questions.lemma(&goal.alone())?;
+        let cost = UNTOLD + self.questions.lemmas().lemma(lemma).carrier.len() as u32;
         Ok(self.line(goal, Reason::Untold, &[lemma], cost))
     }
 
@@ -114,31 +115,31 @@ impl Teller {
     pub fn semis(&mut self, fight: &Fight) -> Vec<Id> {
         let threats = fight.threats.iter().map(|threat| (threat.key, &threat.line));
         let all = threats.chain(fight.variations.iter().map(|each| (each.reply, &each.line)));
-        self.oracle
-            .scribe()
-            .verbatim(|scribe| all.map(|(key, line)| scribe.key(line.lemma, key)).collect())
+        self.questions
+            .lemmas()
+            .verbatim(|lemmas| all.map(|(key, line)| lemmas.key(line.lemma, key)).collect())
     }
 
     /// A line whose lemma joins the goal's own ends, by way of these lemmas and the stones.
-    fn line(&mut self, goal: &Goal, reason: Reason, lemmas: &[Id], cost: u32) -> Arc<Line> {
-        let (scribe, View { color, own, .. }) = (self.oracle.scribe(), goal.view);
+    fn line(&mut self, goal: &Goal, reason: Reason, premises: &[Id], cost: u32) -> Arc<Line> {
+        let (lemmas, View { color, own, .. }) = (self.questions.lemmas(), goal.view);
         // A line that names no needless stone shows which filled cells it has no use for.
         let ends =
-            lemmas.iter().fold(cells(goal.ends), |all, &id| all | cells(scribe.lemma(id).ends));
-        let across = if lemmas.is_empty() && ends.is_empty() {
-            scribe.chain(goal.ends, own)
+            premises.iter().fold(cells(goal.ends), |all, &id| all | cells(lemmas.lemma(id).ends));
+        let across = if premises.is_empty() && ends.is_empty() {
+            lemmas.chain(goal.ends, own)
         } else {
             ends.flood(own)
         };
-        let lemma = scribe.verbatim(|scribe| {
+        let lemma = lemmas.verbatim(|lemmas| {
             let found = [CellSet::EMPTY, across]
                 .into_iter()
-                .find_map(|stones| scribe.try_and(color, goal.ends, lemmas, stones));
-            found.unwrap_or_else(|| scribe.and(color, goal.ends, lemmas, own))
+                .find_map(|stones| lemmas.try_and(color, goal.ends, premises, stones));
+            found.unwrap_or_else(|| lemmas.and(color, goal.ends, premises, own))
         });
         Arc::new(Line {
             ends: goal.ends,
-            carrier: scribe.lemma(lemma).carrier,
+            carrier: lemmas.lemma(lemma).carrier,
             reason,
             lemma,
             cost,

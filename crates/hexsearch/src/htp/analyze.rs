@@ -47,7 +47,7 @@ pub(super) fn line(engine: &mut Engine, args: Args<'_>) -> Reply {
     let mut strategy =
         solution.proof().ok_or(solution.stop().unwrap_or(Stop::Cancelled))?.strategy();
     let mut moves: Vec<Cell> = strategy.last_move().into_iter().collect();
-    while let Some(cell) = crate::play::instinct::choose(strategy.position()) {
+    while let Some(cell) = crate::shortest_path::best_cell(strategy.position()) {
         moves.extend([cell, strategy.answer(cell)?]);
     }
     Ok(list(moves))

@@ -1,9 +1,10 @@
 //! What the network is told about each empty cell: mostly a digest of both players' connections.
 
+use gamecore::cpu::Instructions;
+use gamecore::with_instructions;
 use hexboard::bits::{Grid, Word};
 use hexboard::{Color, Size};
-use hexvc::engine::inferior::Patterns;
-use hexvc::engine::{Circuit, Kernel, Kind, Link, Network};
+use hexvc::engine::{Circuit, Engine, Kind, Link, Network};
 
 use super::{Graph, Row, WIDTH};
 
@@ -76,12 +77,12 @@ impl Features {
     /// Describes a position by the connections of the mover and of the opponent.
     pub fn describe<W: Word>(
         &mut self,
-        kernel: impl Kernel,
-        patterns: &Patterns<W>,
+        portable: bool,
+        engine: &dyn Engine<W>,
         mover: Color,
         nets: [&Network<W>; 2],
     ) {
-        let (grid, board) = (patterns.grid(), nets[0].board());
+        let (grid, board) = (engine.grid(), nets[0].board());
         let empty = board.empty(grid);
         for (row, cell) in (0..).zip(empty.ones()) {
             self.rows[cell] = row;
@@ -91,21 +92,21 @@ impl Features {
         self.graph.region.extend(region.ones().map(|cell| self.rows[cell]));
         self.graph.neighbours.clear();
         for (side, color) in [mover, !mover].into_iter().enumerate() {
-            let conductance = self.circuit.solve(kernel, grid, nets[side]);
+            let conductance = engine.solve_circuit(&mut self.circuit, nets[side]);
             let mut shared = [0.0; WIDTH];
             shared[CONDUCTANCE] = (conductance + 0.1).ln() - 1.0;
             shared[CHOICES] = ([region, empty][side].count() as f32 / 16.0 + 0.05).ln();
-            kernel.run(
+            let features = &mut self.graph.features[side];
+            features.clear();
+            features.resize(empty.count() as usize, shared);
+            with_instructions!(portable, cpu => cpu.run(
                 #[inline(always)]
                 || {
-                    let features = &mut self.graph.features[side];
-                    features.clear();
-                    features.resize(empty.count() as usize, shared);
                     self.digest(side, nets[side], empty, 1.0 / (conductance + 1e-3));
-                    self.survey(side, color, patterns, nets[side], region);
+                    self.survey(side, color, engine, nets[side], region);
                     self.relate(side, grid, color, board[color], empty);
                 },
-            );
+            ));
         }
     }
 
@@ -175,12 +176,12 @@ impl Features {
         &mut self,
         side: usize,
         color: Color,
-        patterns: &Patterns<W>,
+        engine: &dyn Engine<W>,
         net: &Network<W>,
         region: W,
     ) {
-        let (grid, board) = (patterns.grid(), net.board());
-        let (empty, killed) = (board.empty(grid), patterns.killers(board, color).victims());
+        let (grid, board) = (engine.grid(), net.board());
+        let (empty, killed) = (board.empty(grid), engine.killers(board, color).victims());
         let [near, far] = color.edges();
         let mut bands = [grid.edge(near) | grid.edge(far); 4];
         for band in 1..bands.len() {

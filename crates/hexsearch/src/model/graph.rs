@@ -1,6 +1,6 @@
 //! A position as the network sees it: its empty cells, and which of them hear each other.
 
-use hexvc::engine::Kernel;
+use gamecore::cpu::Instructions;
 
 use super::{Block, Row, WIDTH, add_product, add_scaled};
 
@@ -82,7 +82,7 @@ impl Graph {
     #[inline(always)]
     pub fn tell(
         &self,
-        kernel: impl Kernel,
+        cpu: impl Instructions,
         side: usize,
         pooled: &[Row],
         map: &Block,
@@ -90,7 +90,7 @@ impl Graph {
     ) {
         for (list, pooled) in self.groups[side].iter().zip(pooled) {
             let mut image = [[0.0; WIDTH]];
-            add_product(kernel, &mut image, std::slice::from_ref(pooled), map);
+            add_product(cpu, &mut image, std::slice::from_ref(pooled), map);
             for &row in list {
                 add_scaled(&mut rows[usize::from(row)], 1.0, &image[0]);
             }

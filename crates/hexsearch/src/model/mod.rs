@@ -5,16 +5,17 @@
 //!
 //! Each empty cell holds a [`Row`] of numbers. A layer adds to it a function of the cell's own row,
 //! of its neighbours' in each of the [`RELATIONS`], and of the mean of all. So one set of weights
-//! serves every board size. Sums are taken in a fixed order, and both kernels agree to the last bit.
+//! serves every board size. Sums are taken in a fixed order, and the tuned and the portable code
+//! agree to the last bit.
 
 mod features;
 mod graph;
 
 use std::sync::LazyLock;
 
-use hexvc::engine::Kernel;
+use gamecore::cpu::Instructions;
+use gamecore::with_instructions;
 
-pub use crate::search::harvest::{Describer, Example, Guesses, examples};
 pub(crate) use features::Features;
 pub use features::turn;
 pub use graph::{Graph, RELATIONS};
@@ -63,7 +64,7 @@ pub mod rows {
 }
 
 /// The trained weights, stored as little-endian floats.
-pub(crate) static WEIGHTS: LazyLock<Vec<Block>> = LazyLock::new(|| {
+static WEIGHTS: LazyLock<Vec<Block>> = LazyLock::new(|| {
     const BYTES: &[u8; blocks::COUNT * size_of::<Block>()] = include_bytes!("weights.bin");
     decode(BYTES)
 });
@@ -96,28 +97,33 @@ pub struct Pass {
 }
 
 impl Pass {
+    /// Runs the network with the trained weights.
+    pub(crate) fn run_trained(&mut self, portable: bool, graph: &Graph) {
+        with_instructions!(portable, cpu => self.run(cpu, &WEIGHTS, graph));
+    }
+
     /// Runs the network.
     #[inline(never)]
-    pub fn run(&mut self, kernel: impl Kernel, weights: &[Block], graph: &Graph) {
-        kernel.run(
+    pub fn run(&mut self, cpu: impl Instructions, weights: &[Block], graph: &Graph) {
+        cpu.run(
             #[inline(always)]
             || {
-                self.read(kernel, weights, graph);
+                self.read(cpu, weights, graph);
                 for layer in 0..LAYERS {
-                    self.exchange(kernel, weights, graph, layer);
+                    self.exchange(cpu, weights, graph, layer);
                 }
-                self.conclude(kernel, weights, graph);
+                self.conclude(cpu, weights, graph);
             },
         );
     }
 
     #[inline(always)]
-    fn read(&mut self, kernel: impl Kernel, weights: &[Block], graph: &Graph) {
+    fn read(&mut self, cpu: impl Instructions, weights: &[Block], graph: &Graph) {
         let cells = &mut self.cells[0];
         cells.clear();
         cells.resize(graph.len(), weights[blocks::ROWS][rows::BIAS]);
         for (features, block) in graph.features.iter().zip(&weights[blocks::INPUT..]) {
-            add_product(kernel, cells, features, block);
+            add_product(cpu, cells, features, block);
         }
         for number in cells.as_flattened_mut() {
             *number = number.max(0.0);
@@ -126,19 +132,19 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn exchange(&mut self, kernel: impl Kernel, weights: &[Block], graph: &Graph, layer: usize) {
+    fn exchange(&mut self, cpu: impl Instructions, weights: &[Block], graph: &Graph, layer: usize) {
         let (done, rest) = self.cells.split_at_mut(layer + 1);
         let (before, after, maps) = (&done[layer], &mut rest[0], &weights[blocks::layer(layer)..]);
         let mut bias = [weights[blocks::ROWS][rows::BIAS + 1 + layer]];
-        add_product(kernel, &mut bias, &[self.means[layer]], &maps[RELATIONS + 1]);
+        add_product(cpu, &mut bias, &[self.means[layer]], &maps[RELATIONS + 1]);
         after.clear();
         after.resize(before.len(), bias[0]);
-        add_product(kernel, after, before, &maps[0]);
+        add_product(cpu, after, before, &maps[0]);
         graph.spread(before, &mut self.heard[layer]);
-        add_product(kernel, after, &self.heard[layer], &maps[1]);
+        add_product(cpu, after, &self.heard[layer], &maps[1]);
         for (side, pooled) in self.pooled[layer].iter_mut().enumerate() {
             graph.pool(side, before, pooled);
-            graph.tell(kernel, side, pooled, &maps[2 + side], after);
+            graph.tell(cpu, side, pooled, &maps[2 + side], after);
         }
         for (after, before) in after.as_flattened_mut().iter_mut().zip(before.as_flattened()) {
             *after = before + after.max(0.0);
@@ -147,7 +153,7 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn conclude(&mut self, kernel: impl Kernel, weights: &[Block], graph: &Graph) {
+    fn conclude(&mut self, cpu: impl Instructions, weights: &[Block], graph: &Graph) {
         let (cells, vectors) = (&self.cells[LAYERS], &weights[blocks::ROWS]);
         self.policy.clear();
         for cell in cells {
@@ -155,8 +161,8 @@ impl Pass {
         }
         self.region = mean(graph.region.iter().map(|&row| &cells[usize::from(row)]));
         let mut summary = [vectors[rows::SUMMARY]];
-        add_product(kernel, &mut summary, &[self.means[LAYERS]], &weights[blocks::SUMMARY]);
-        add_product(kernel, &mut summary, &[self.region], &weights[blocks::SUMMARY + 1]);
+        add_product(cpu, &mut summary, &[self.means[LAYERS]], &weights[blocks::SUMMARY]);
+        add_product(cpu, &mut summary, &[self.region], &weights[blocks::SUMMARY + 1]);
         self.summary = summary[0].map(|number| number.max(0.0));
         self.outlook = std::array::from_fn(|at| {
             dot(&self.summary, &vectors[rows::OUTLOOK + at]) + vectors[rows::OFFSETS][at]
@@ -166,7 +172,7 @@ impl Pass {
 
 /// Adds to each of `sums` the image of the same row of `rows`.
 #[inline(always)]
-pub fn add_product(kernel: impl Kernel, sums: &mut [Row], rows: &[Row], map: &Block) {
+pub fn add_product(cpu: impl Instructions, sums: &mut [Row], rows: &[Row], map: &Block) {
     #[inline(always)]
     fn some<const N: usize>(sums: &mut [Row; N], rows: &[Row; N], map: &Block) {
         let mut held = *sums;
@@ -177,7 +183,7 @@ pub fn add_product(kernel: impl Kernel, sums: &mut [Row], rows: &[Row], map: &Bl
         }
         *sums = held;
     }
-    kernel.run(
+    cpu.run(
         #[inline(always)]
         || {
             // Two rows at a time fill the vector registers and share the loads of the map.

@@ -1,25 +1,26 @@
 //! Following a proof through a game.
 
-use hexboard::{Cell, Position};
+use std::sync::Arc;
 
-use crate::Solution;
+use hexboard::proof::Proof;
+use hexboard::{Cell, Position};
 
 /// The proof of a position in which the opponent is to move and loses, and the opponent's moves since.
 #[derive(Clone, Debug)]
 pub(super) struct Held {
-    solution: Solution,
+    proof: Arc<Proof>,
     moves: Vec<Cell>,
 }
 
 impl Held {
-    pub fn new(solution: Solution) -> Held {
-        Held { solution, moves: Vec::new() }
+    pub fn new(proof: Proof) -> Held {
+        Held { proof: Arc::new(proof), moves: Vec::new() }
     }
 
     /// The proof's move, if the position follows from some point of the game so far by an opposing
     /// move or a pass. Moves may have been taken back.
     pub fn answer(&mut self, position: &Position) -> Option<Cell> {
-        let mut strategy = self.solution.proof()?.strategy();
+        let mut strategy = self.proof.strategy();
         let color = strategy.color();
         if position.size() != strategy.position().size() || position.to_move() != color {
             return None;

@@ -17,18 +17,15 @@
 //! ```
 
 mod alpha_beta;
-mod evaluate;
 mod held;
-pub(crate) mod instinct;
 mod swap;
 
 use std::time::Duration;
 
-use gamecore::{Budget, Game};
+use gamecore::{Budget, Game, Meter};
 use hexboard::{Cell, CellSet, Position};
 
-use crate::Solver;
-use crate::share::Purse;
+use crate::{Searcher, Solver, shortest_path};
 use alpha_beta::Thought;
 use held::Held;
 
@@ -39,6 +36,8 @@ const DEFAULT_TIME: Duration = Duration::from_secs(1);
 const SOLVE_UNTIL: f64 = 0.15;
 const SEARCH_UNTIL: f64 = 0.78;
 const END: f64 = 0.96;
+/// The bound on an [`Outlook::Estimate`].
+const MOST_CONFIDENT: f64 = 10.0;
 
 /// What a [`Player`] makes of its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,12 +83,14 @@ impl Choice {
     }
 }
 
-/// An opponent. Keep one for a whole game, since it remembers the proof of a win.
+/// An opponent. Keep one for a whole game, since it remembers what it has solved, and the proof of
+/// a win.
 ///
 /// It always answers, however small the budget. One with no limit on time or nodes gives it a second.
 /// With a limit on nodes alone its play is repeatable. Its choices may improve in any release.
 #[derive(Clone, Debug, Default)]
 pub struct Player {
+    searcher: Searcher,
     held: Option<Held>,
     /// The position after a move that was seen to win, though no proof was written in time.
     unproved: Option<Position>,
@@ -101,96 +102,108 @@ impl Player {
         Player::default()
     }
 
-    /// Chooses a move for the player to move, unless the game is over.
-    pub fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Choice> {
-        let by_instinct = instinct::choose(position)?;
-        let mut purse = purse(budget);
-        let (cell, outlook, depth) = match self.held.as_mut().and_then(|it| it.answer(position)) {
-            // A proof wins, but not always by the quickest way.
-            Some(_) if position.after(&by_instinct).winner().is_some() => {
-                (by_instinct, Outlook::Won, 0)
-            }
-            Some(cell) => (cell, Outlook::Won, 0),
-            None => self.think(position, by_instinct, &mut purse),
-        };
-        Some(Choice { cell, outlook, depth, nodes: purse.nodes })
+    /// Gives its exact searches these settings, such as their threads. It forgets what it has solved.
+    #[must_use]
+    pub fn with_solver(self, solver: Solver) -> Player {
+        Player { searcher: Searcher::new(solver.with_proof(false)), ..self }
     }
 
+    /// Chooses a move for the player to move, unless the game is over.
+    pub fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Choice> {
+        let direct = shortest_path::best_cell(position)?;
+        let meter = start(budget);
+        let proved = self.held.as_mut().and_then(|it| it.answer(position));
+        // A proof wins, but not always by the quickest way.
+        let finishing = position.after(&direct).winner().map(|_| direct);
+        let (cell, outlook, depth) = match finishing.or(proved) {
+            Some(cell) => (cell, Outlook::Won, 0),
+            None => self.think(position, direct, &meter),
+        };
+        Some(Choice { cell, outlook, depth, nodes: meter.progress().nodes() })
+    }
+
+    /// Falls back on the `direct` move if there is no time to find another.
     fn think(
         &mut self,
         position: &Position,
-        by_instinct: Cell,
-        purse: &mut Purse,
+        direct: Cell,
+        meter: &Meter,
     ) -> (Cell, Outlook, usize) {
         let mover = position.to_move();
-        if position.after(&by_instinct).winner().is_some() {
-            return (by_instinct, Outlook::Won, 0);
-        }
         let ahead = self.unproved.take().is_some_and(|it| held::reply(&it, position).is_some());
         let near_end = is_within_reach(position);
         let mut lost = false;
         if ahead || near_end {
-            let budget = purse.until(if ahead { SEARCH_UNTIL } else { SOLVE_UNTIL });
-            let solution = Solver::new().solve(position, &budget);
-            purse.nodes += solution.spent().nodes();
+            let budget = until(meter, if ahead { SEARCH_UNTIL } else { SOLVE_UNTIL });
+            let solution = self.searcher.solve(position, &budget);
             if let Some(cell) = solution.winning_moves().first() {
-                return self.secure(position, cell, purse);
+                return self.secure(position, cell, meter);
             }
             lost = solution.winner() == Some(!mover);
         }
 
-        let until = if near_end && !lost { SEARCH_UNTIL } else { END };
-        let Thought { mut ranked, value, depth, nodes } =
-            alpha_beta::think(position, &purse.until(until), lost);
-        purse.nodes += nodes;
-        let first = ranked.first().copied().unwrap_or(by_instinct);
+        let budget = until(meter, if near_end && !lost { SEARCH_UNTIL } else { END });
+        let Thought { mut ranked, value, depth } = alpha_beta::think(position, &budget, lost);
+        let first = ranked.first().copied().unwrap_or(direct);
         if lost {
             return (first, Outlook::Lost, depth);
         }
-        if value >= evaluate::DECIDED {
-            return self.secure(position, first, purse);
+        if value >= alpha_beta::DECIDED {
+            return self.secure(position, first, meter);
         }
         // The solver sees far deeper along forcing lines, so it has the last word on the move.
         while let Some(&cell) = ranked.first().filter(|_| near_end) {
-            let solution = Solver::new().solve(&position.after(&cell), &purse.until(END));
-            purse.nodes += solution.spent().nodes();
-            match solution.winner().zip(solution.carrier()) {
-                None => break,
-                Some((winner, _)) if winner == mover => return self.secure(position, cell, purse),
-                // Every move outside the refutation's carrier loses to it too.
-                Some((_, carrier)) => {
-                    ranked.retain(|&other| (carrier - CellSet::from(cell)).contains(other))
-                }
+            let Ok(win) = self.searcher.decide(&position.after(&cell), &until(meter, END)) else {
+                break;
+            };
+            if win.winner == mover {
+                return self.secure(position, cell, meter);
             }
+            // Every move outside the refutation's carrier loses to it too.
+            ranked.retain(|&other| (win.carrier - CellSet::from(cell)).contains(other));
         }
-        let value = f64::from(value).clamp(-10.0, 10.0);
+        let value = f64::from(value).clamp(-MOST_CONFIDENT, MOST_CONFIDENT);
         (ranked.first().copied().unwrap_or(first), Outlook::Estimate(value), depth)
     }
 
     /// Plays a move that wins, and tries to write the proof that will play the rest.
-    fn secure(
-        &mut self,
-        position: &Position,
-        cell: Cell,
-        purse: &mut Purse,
-    ) -> (Cell, Outlook, usize) {
+    fn secure(&mut self, position: &Position, cell: Cell, meter: &Meter) -> (Cell, Outlook, usize) {
         let next = position.after(&cell);
-        let solution = Solver::new().with_proof(true).solve(&next, &purse.until(END));
-        purse.nodes += solution.spent().nodes();
-        if solution.proof().is_some() && solution.winner() == Some(position.to_move()) {
-            self.held = Some(Held::new(solution));
-            return (cell, Outlook::Won, 0);
+        match self.searcher.prove(&next, &until(meter, END)) {
+            Ok(proof) if proof.claim().winner() == position.to_move() => {
+                self.held = Some(Held::new(proof));
+                (cell, Outlook::Won, 0)
+            }
+            _ => {
+                self.unproved = Some(next);
+                (cell, Outlook::Estimate(MOST_CONFIDENT), 0)
+            }
         }
-        self.unproved = Some(next);
-        (cell, Outlook::Estimate(10.0), 0)
     }
 }
 
-fn purse(budget: &Budget) -> Purse {
+/// The meter of one move.
+fn start(budget: &Budget) -> Meter {
     match (budget.time(), budget.nodes()) {
-        (None, None) => Purse::new(&budget.clone().with_time(DEFAULT_TIME)),
-        _ => Purse::new(budget),
+        (None, None) => budget.clone().with_time(DEFAULT_TIME).start(),
+        _ => budget.start(),
     }
+}
+
+/// The budget of a stage that must end when this share of the move's whole budget is spent. The
+/// searcher keeps what it holds while the alpha-beta search runs, so each has half of the memory.
+fn until(meter: &Meter, share: f64) -> Budget {
+    let whole = meter.budget();
+    let spent = meter.progress();
+    let mut stage = meter.remaining().with_memory(meter.room() / 2);
+    if let Some(time) = whole.time() {
+        let end = Duration::try_from_secs_f64(time.as_secs_f64() * share).unwrap_or(time);
+        stage = stage.with_time(end.saturating_sub(spent.elapsed()));
+    }
+    if let Some(nodes) = whole.nodes() {
+        stage = stage.with_nodes(((nodes as f64 * share) as u64).saturating_sub(spent.nodes()));
+    }
+    stage
 }
 
 /// Whether the solver has a chance: the board is small, or about a seventh of it is taken.

@@ -3,16 +3,14 @@
 //! Where the solver cannot tell, the turn is reckoned to be worth half of the best first move. A
 //! stone that gains more than that is worth taking, and one that gains just that is fair.
 
-use gamecore::{Budget, Game};
-use hexboard::bits::Board;
+use gamecore::{Budget, Game, Meter};
 use hexboard::{Cell, Color, Position, Size, Symmetry};
-use hexvc::dispatch;
-use hexvc::engine::Platform;
 
-use super::evaluate::Evaluator;
-use super::{END, Player, instinct, purse};
-use crate::Solver;
+use super::{END, Player, alpha_beta, start, until};
+use crate::shortest_path;
 
+/// The share of the budget at which the solver's try ends.
+const SOLVE_UNTIL: f64 = 0.8;
 /// The largest board on which the solver is tried.
 const SOLVABLE: usize = 64;
 
@@ -20,10 +18,11 @@ impl Player {
     /// Whether the player to move would rather have the other side, as the swap rule offers after
     /// Black's first stone. If the solver finishes, the answer is exact.
     pub fn wants_swap(&self, position: &Position, budget: &Budget) -> bool {
-        let (mut purse, size, mover) = (purse(budget), position.size(), position.to_move());
+        let meter = start(budget);
+        let size = position.size();
+        let mover = position.to_move();
         if size.area() <= SOLVABLE {
-            let solution = Solver::new().solve(position, &purse.until(0.8));
-            purse.nodes += solution.spent().nodes();
+            let solution = self.searcher.solver().solve(position, &until(&meter, SOLVE_UNTIL));
             if let Some(winner) = solution.winner() {
                 return winner != mover;
             }
@@ -33,8 +32,8 @@ impl Player {
             return (size.rows() < size.cols()) == (mover == Color::White);
         }
         let empty = Position::new(size);
-        let Some(centre) = instinct::choose(&empty) else { return false };
-        match values([empty.after(&centre), *position], &purse.until(END))[..] {
+        let Some(centre) = shortest_path::best_cell(&empty) else { return false };
+        match values(size, [empty.after(&centre), *position], &meter)[..] {
             [best, given] if mover == Color::White => given > best / 2.0,
             [best, given] => -given > best / 2.0,
             // With no time to look, a stone is taken unless it is beside an edge.
@@ -44,9 +43,10 @@ impl Player {
 
     /// A first move for Black that leaves the game about even, for when White may swap.
     pub fn opening(&self, size: Size, budget: &Budget) -> Cell {
-        let (empty, purse) = (Position::new(size), purse(budget));
-        let centre =
-            instinct::choose(&empty).expect("a board has a cell, and no winner while empty");
+        let meter = start(budget);
+        let empty = Position::new(size);
+        let centre = shortest_path::best_cell(&empty)
+            .expect("a board has a cell, and no winner while empty");
         // Fair moves lie near the edges, so those come first in case the time runs out.
         let mut cells: Vec<Cell> = size
             .cells()
@@ -55,7 +55,7 @@ impl Player {
             .collect();
         cells.sort_by_key(|it| (it.col().min(size.cols() - 1 - it.col()), it.row() == 0));
         let positions = [centre].into_iter().chain(cells.clone()).map(|cell| empty.after(&cell));
-        let values = values(positions, &purse.until(END));
+        let values = values(size, positions, &meter);
         let unfairness = |value: &f32| (value - values[0] / 2.0).abs();
         let valued = cells.iter().zip(values.iter().skip(1));
         valued
@@ -65,16 +65,13 @@ impl Player {
 }
 
 /// Black's advantage in each position, as far as the budget reaches.
-fn values(positions: impl IntoIterator<Item = Position>, budget: &Budget) -> Vec<f32> {
-    let positions: Vec<Position> = positions.into_iter().collect();
-    let size = positions[0].size();
-    dispatch!(Platform::default(), size, W, kernel => {
-        let mut evaluator = Evaluator::<W, _>::new(kernel, size, budget.start());
-        let value = |position: &Position| {
-            let key = evaluator.filled(Board::new(evaluator.grid(), position), Color::Black);
-            evaluator.connect(&key, 0).ok()?;
-            Some(evaluator.resistance(&key, 0))
-        };
-        positions.iter().map_while(value).collect()
-    })
+fn values(size: Size, positions: impl IntoIterator<Item = Position>, meter: &Meter) -> Vec<f32> {
+    let meter = until(meter, END).start();
+    let mut evaluator = alpha_beta::evaluator(size, meter.room());
+    let value = |position: Position| {
+        let filled = evaluator.filled(&position.with_to_move(Color::Black));
+        evaluator.connect(&filled, 0, &meter).ok()?;
+        Some(evaluator.resistance(Color::Black, 0))
+    };
+    positions.into_iter().map_while(value).collect()
 }

@@ -1,13 +1,12 @@
 //! Solving a game from its end. All the questions share one search, so each finds the later
 //! positions in its table, and their carriers refute most of the other moves.
 
-use gamecore::{Budget, Game, Stop};
+use gamecore::{Budget, Game, Meter, Stop};
 use hexboard::record::{Action, Record};
 use hexboard::{CellSet, Move};
 
 use super::{Review, Turn};
-use crate::Solver;
-use crate::search::oracle::{Oracle, oracle};
+use crate::{Searcher, Solver};
 
 /// The fewest nodes that the other moves at a mistake get before the review goes further back.
 const FIRST_LOOK: u64 = 2000;
@@ -34,21 +33,21 @@ impl Solver {
                 })
             })
             .collect();
-        let mut oracle = oracle(*self, record.position().size(), budget);
-        let stop = judge(&mut *oracle, &mut turns).err();
-        Review { record: record.clone(), turns, stop, spent: oracle.finish().1 }
+        let meter = budget.start();
+        let stop = judge(&mut Searcher::new(*self), &meter, &mut turns).err();
+        Review { record: record.clone(), turns, stop, spent: meter.progress() }
     }
 }
 
-fn judge(oracle: &mut dyn Oracle, turns: &mut [Turn]) -> Result<(), Stop> {
+fn judge(searcher: &mut Searcher, meter: &Meter, turns: &mut [Turn]) -> Result<(), Stop> {
     let mut later = None;
     for turn in turns.iter_mut().rev() {
         let after = match later.filter(|&(position, _)| position == turn.after) {
             Some((_, winner)) => winner,
-            None => turn
-                .after
-                .winner()
-                .map_or_else(|| oracle.solve(&turn.after).map(|it| it.winner), Ok)?,
+            None => turn.after.winner().map_or_else(
+                || searcher.decide(&turn.after, &meter.remaining()).map(|it| it.winner),
+                Ok,
+            )?,
         };
         turn.winners[1] = Some(after);
         let before = match turn.action {
@@ -56,42 +55,48 @@ fn judge(oracle: &mut dyn Oracle, turns: &mut [Turn]) -> Result<(), Stop> {
             Action::Resign | Action::Forfeit | Action::Move(Move::SwapSides) => after,
             Action::Move(Move::SwapPieces) => !after,
             _ if after == turn.color => after,
-            _ => oracle.solve(&turn.before)?.winner,
+            _ => searcher.decide(&turn.before, &meter.remaining())?.winner,
         };
         turn.winners[0] = Some(before);
         later = Some((turn.before, before));
         if turn.is_mistake() == Some(true) && turn.before.to_move() == turn.color {
             turn.undecided = turn.before.moves().collect();
-            let nodes = FIRST_LOOK.max(oracle.nodes() / 2);
-            first_look(oracle, turn, nodes)?;
+            let nodes = FIRST_LOOK.max(meter.progress().nodes() / 2);
+            first_look(searcher, meter, turn, nodes)?;
         }
     }
-    turns.iter_mut().rev().try_for_each(|turn| value_moves(oracle, turn, None))
+    turns.iter_mut().rev().try_for_each(|turn| value_moves(searcher, meter, turn))
 }
 
-fn first_look(oracle: &mut dyn Oracle, turn: &mut Turn, nodes: u64) -> Result<(), Stop> {
+fn first_look(
+    searcher: &mut Searcher,
+    meter: &Meter,
+    turn: &mut Turn,
+    nodes: u64,
+) -> Result<(), Stop> {
     if turn.undecided.is_empty() {
         return Ok(());
     }
-    turn.winning =
-        oracle.winning_move(&turn.before)?.or(turn.undecided.first()).into_iter().collect();
+    turn.winning = searcher
+        .winning_move(&turn.before, &meter.remaining())?
+        .or(turn.undecided.first())
+        .into_iter()
+        .collect();
     turn.undecided -= turn.winning;
     if let Action::Move(Move::Place(cell)) = turn.action {
-        turn.undecided &= oracle.solve(&turn.after)?.carrier - cell.into();
+        turn.undecided &= searcher.decide(&turn.after, &meter.remaining())?.carrier - cell.into();
     }
-    let until = oracle.nodes() + nodes;
-    value_moves(oracle, turn, Some(until))
+    match value_moves(searcher, &meter.remaining().with_nodes(nodes).start(), turn) {
+        Err(Stop::Nodes) if meter.stop().is_none() => Ok(()),
+        valued => valued,
+    }
 }
 
-/// Settles the undecided moves, or those that it can before the search has this many nodes.
-fn value_moves(oracle: &mut dyn Oracle, turn: &mut Turn, until: Option<u64>) -> Result<(), Stop> {
+/// Settles the undecided moves.
+fn value_moves(searcher: &mut Searcher, meter: &Meter, turn: &mut Turn) -> Result<(), Stop> {
     while let Some(cell) = turn.undecided.first() {
         let next = turn.before.after(&cell);
-        let found = match until {
-            Some(until) => oracle.glance(&next, until.saturating_sub(oracle.nodes()))?,
-            None => Some(oracle.solve(&next)?),
-        };
-        let Some(found) = found else { break };
+        let found = searcher.decide(&next, &meter.remaining())?;
         turn.undecided.remove(cell);
         if found.winner == turn.color {
             turn.winning.insert(cell);

@@ -3,15 +3,15 @@
 use hexboard::Color;
 
 use super::estimate::Estimate;
+use super::store::Why;
 use super::threats::Threats;
-use super::trace::Why;
 
 /// The most moves that a node keeps in order. When those are refuted, the rest are ranked.
 pub(super) const RANKED: usize = 39;
 
 /// Estimates of the work left to show that the mover wins, and that the mover loses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Numbers {
+pub(crate) struct Numbers {
     pub proof: u64,
     pub disproof: u64,
 }
@@ -20,6 +20,8 @@ impl Numbers {
     /// The estimate for one unexplored position.
     pub const UNIT: u64 = 32;
     pub const LEAF: Numbers = Numbers { proof: Self::UNIT, disproof: Self::UNIT };
+    /// The largest number. It stays below a limit that is [`UNBOUNDED`](Self::UNBOUNDED).
+    pub const MOST: u64 = u64::MAX - 1;
     pub const UNBOUNDED: Numbers = Numbers { proof: u64::MAX, disproof: u64::MAX };
 }
 
@@ -89,20 +91,30 @@ pub(super) enum Node<W> {
 
 /// The carrier of a full connection that its own ends wall in.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Walled<W> {
+pub(crate) struct Walled<W> {
     pub color: Color,
     pub ends: [u16; 2],
     pub cells: W,
 }
 
+/// What a node's parent needs to know of it.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Value<W> {
+    Open(Numbers),
+    Solved(Solved<W>),
+}
+
 impl<W> Node<W> {
-    /// The estimates of an unsolved position, or else its win.
-    pub fn numbers(self) -> Result<Numbers, Solved<W>> {
+    pub fn value(self) -> Value<W> {
         match self {
-            Node::Solved(win) => Err(win),
+            Node::Solved(win) => Value::Solved(win),
             Node::Open(Open { numbers, .. })
             | Node::Reduced { numbers, .. }
-            | Node::Estimated(numbers) => Ok(numbers),
+            | Node::Estimated(numbers) => Value::Open(numbers),
         }
+    }
+
+    pub fn solved(self) -> Option<Solved<W>> {
+        if let Node::Solved(win) = self { Some(win) } else { None }
     }
 }

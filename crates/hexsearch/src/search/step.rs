@@ -5,14 +5,12 @@
 
 use hexboard::Color;
 use hexboard::bits::{Board, Word};
-use hexvc::engine::Kernel;
-use hexvc::engine::inferior::{FillIn, Filled};
+use hexvc::engine::inferior::Filled;
 
-use super::Search;
-use super::node::{Solved, Walled};
-use super::trace::Cause;
-use crate::Technique;
-use crate::table::Key;
+use super::context::Context;
+use super::node::{Node, Solved, Walled};
+use super::store::{Cause, Key};
+use super::threats::Threats;
 
 /// How the search came to a position.
 #[derive(Clone, Copy, Debug)]
@@ -24,79 +22,88 @@ pub(super) struct Step<W> {
     gained: Board<W>,
     /// Whether it is still the given position's turn, so that a win must come with its move.
     pub at_root: bool,
-    pub change: Change<W>,
+    change: Change<W>,
 }
 
 /// What was put on the board before the fill-in.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Change<W> {
+pub(crate) enum Change<W> {
     /// A player's stone, or nothing.
     Move(Color, Option<u16>),
     Fill(Walled<W>),
 }
 
 impl<W: Word> Change<W> {
-    pub fn stones(&self) -> (Color, W) {
-        match *self {
+    /// The board with the change made, and the player who made it.
+    pub fn apply(&self, board: Board<W>) -> (Filled<W>, Color) {
+        let (color, cells) = match *self {
             Change::Move(color, cell) => (color, cell.map_or(W::EMPTY, |cell| W::bit(cell.into()))),
             Change::Fill(Walled { color, cells, .. }) => (color, cells),
+        };
+        (Filled::new(board).capture(color, cells), color)
+    }
+
+    pub fn resize<V: Word>(self) -> Change<V> {
+        match self {
+            Change::Move(color, cell) => Change::Move(color, cell),
+            Change::Fill(Walled { color, ends, cells }) => {
+                Change::Fill(Walled { color, ends, cells: cells.resize() })
+            }
         }
     }
 }
 
-impl<W: Word, K: Kernel> Search<W, K> {
+impl<W: Word> Step<W> {
     /// A position with nothing before it.
-    pub(super) fn begin(&self, key: Key<W>) -> Step<W> {
-        Step { at_root: true, ..self.reach(key) }
+    pub fn root(context: &Context<W>, key: Key<W>) -> Self {
+        Step { at_root: true, ..Step::reach(context, key) }
     }
 
     /// The same, if no move is wanted with a win.
-    pub(super) fn reach(&self, key: Key<W>) -> Step<W> {
-        self.step(key.board, Change::Move(!key.mover, None), key.mover)
+    pub fn reach(context: &Context<W>, key: Key<W>) -> Self {
+        Step::new(context, key.board, Change::Move(!key.mover, None), key.mover)
     }
 
     /// The mover plays on a cell, or passes.
-    pub(super) fn play(&self, key: &Key<W>, cell: Option<usize>) -> Step<W> {
-        self.step(key.board, Change::Move(key.mover, cell.map(|cell| cell as u16)), !key.mover)
+    pub fn play(context: &Context<W>, key: &Key<W>, cell: Option<usize>) -> Self {
+        let change = Change::Move(key.mover, cell.map(|cell| cell as u16));
+        Step::new(context, key.board, change, !key.mover)
     }
 
-    /// The same turn goes on, with cells that a player has captured filled.
-    pub(super) fn capture(&self, step: &Step<W>, walled: Walled<W>) -> Step<W> {
-        let next = self.step(step.to.board, Change::Fill(walled), step.to.mover);
-        Step { at_root: step.at_root, ..next }
+    /// The same turn goes on, with the cells of a walled-in connection filled.
+    pub fn fill(&self, context: &Context<W>, walled: Walled<W>) -> Self {
+        let next = Step::new(context, self.to.board, Change::Fill(walled), self.to.mover);
+        Step { at_root: self.at_root, ..next }
     }
 
-    fn step(&self, from: Board<W>, change: Change<W>, mover: Color) -> Step<W> {
-        let filled = self.fill(from, &change, None);
+    fn new(context: &Context<W>, from: Board<W>, change: Change<W>, mover: Color) -> Self {
+        let (changed, color) = change.apply(from);
+        let filled = context.engine.fill_in(changed, color, context.solver.fill_in(), None);
         let to = Key { board: filled.board, mover };
         Step { from, to, gained: filled.captured, at_root: false, change }
     }
 
-    pub(super) fn fill(
-        &self,
-        from: Board<W>,
-        change: &Change<W>,
-        stages: Option<&mut Vec<Filled<W>>>,
-    ) -> Filled<W> {
-        let kinds = FillIn {
-            dead: self.uses(Technique::DeadCells),
-            captured: self.uses(Technique::CapturedCells),
-        };
-        let (color, cells) = change.stones();
-        self.patterns.fill_in_stages(
-            self.kernel,
-            Filled::new(from).capture(color, cells),
-            color,
-            kinds,
-            stages,
-        )
+    pub fn gained(&self, color: Color) -> W {
+        self.gained[color]
+    }
+
+    /// The state of a position's moves before any is ruled out.
+    pub fn no_threats(&self, context: &Context<W>) -> Threats<W> {
+        Threats::none(self.to.board.empty(&context.grid))
+    }
+
+    /// The table's entry for the position. A win that the mover found elsewhere in the tree may
+    /// have come without its move, and is then of no use at the root.
+    pub fn entry(&self, context: &Context<W>) -> Option<Node<W>> {
+        let lacks_move = |win: Solved<W>| win.winner == self.to.mover && win.best.is_none();
+        let node = context.store.table.get(&self.to)?;
+        (!self.at_root || !node.solved().is_some_and(lacks_move)).then_some(node)
     }
 
     /// A win after the step, in terms of the position before it.
-    pub(super) fn before(&mut self, step: &Step<W>, win: &Solved<W>) -> Solved<W> {
-        let carrier = win.carrier | step.gained[win.winner];
-        let earlier =
-            self.trace.win(&step.from, win.winner, carrier, Cause::Step(step.change, win.why));
-        Solved { best: win.best, ..earlier }
+    pub fn before(&self, context: &Context<W>, win: &Solved<W>) -> Solved<W> {
+        let carrier = win.carrier | self.gained[win.winner];
+        let cause = Cause::Step(self.change, win.why);
+        Solved { best: win.best, ..context.store.trace.win(&self.from, win.winner, carrier, cause) }
     }
 }

@@ -4,22 +4,19 @@
 //! position before the move. It refutes every other move outside it too. `hexvc` gives the argument
 //! for the mustplay region and its vulnerable cells.
 
-use hexboard::Color;
-use hexboard::bits::{Board, Word};
-use hexvc::engine::inferior::Killers;
-use hexvc::engine::{Kernel, Mustplay};
+use hexboard::bits::Word;
+use hexvc::engine::Mustplay;
 
-use super::Search;
-use super::node::{Node, Solved};
-use super::trace::{Cause, List};
+use super::context::Context;
+use super::node::Solved;
+use super::store::{Cause, Key, List};
 use crate::Technique;
-use crate::table::Key;
 
 /// The threats that have ruled out moves of one position.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Threats<W> {
     mustplay: Mustplay<W>,
-    pub list: List,
+    list: List,
 }
 
 impl<W: Word> Threats<W> {
@@ -30,6 +27,47 @@ impl<W: Word> Threats<W> {
     /// The moves that are left.
     pub fn region(&self) -> W {
         self.mustplay.region
+    }
+
+    /// Narrows the mustplay region by more threats. Returns the mover's loss, if they show it.
+    pub fn meet(
+        &mut self,
+        context: &Context<W>,
+        key: &Key<W>,
+        Candidates { carriers, causes }: &Candidates<W>,
+    ) -> Option<Solved<W>> {
+        if carriers.is_empty() {
+            return None;
+        }
+        let trace = &context.store.trace;
+        context.engine.narrow(&mut self.mustplay, carriers, &mut |at| {
+            let threat = trace.win(&key.board, !key.mover, carriers[at], causes[at]);
+            self.list = trace.append(self.list, threat.why);
+        });
+        self.loss(context, key)
+    }
+
+    /// Rules out the cell that was played, and all others that the opponent's carrier does not hold.
+    pub fn refute(&mut self, context: &Context<W>, key: &Key<W>, played: usize, win: &Solved<W>) {
+        let grid = &context.grid;
+        let trace = &context.store.trace;
+        let others = key.board.empty(grid).minus(W::bit(played));
+        let threat = if context.uses(Technique::Carriers) { win.carrier } else { others };
+        if self.mustplay.narrow(threat) {
+            self.list = trace.append(self.list, win.why);
+        }
+        // If the position looks the same upside down, so does a threat.
+        if context.is_symmetric(&key.board) && self.mustplay.narrow(grid.rotated(threat)) {
+            let carrier = grid.rotated(win.carrier);
+            let turned = trace.win(&key.board, win.winner, carrier, Cause::Turned(win.why));
+            self.list = trace.append(self.list, turned.why);
+        }
+    }
+
+    /// The mover's loss, if nothing is left in the mustplay region but vulnerable cells.
+    pub fn loss(&self, context: &Context<W>, key: &Key<W>) -> Option<Solved<W>> {
+        let carrier = self.mustplay.refuted(&context.grid, &context.killers(key))?;
+        Some(context.store.trace.win(&key.board, !key.mover, carrier, Cause::Threats(self.list)))
     }
 }
 
@@ -54,81 +92,5 @@ impl<W: Word> Candidates<W> {
     pub fn smallest(&self) -> Option<(W, Cause<W>)> {
         let all = self.carriers.iter().copied().zip(self.causes.iter().copied());
         all.min_by_key(|(carrier, _)| carrier.count())
-    }
-}
-
-impl<W: Word, K: Kernel> Search<W, K> {
-    /// Narrows the mustplay region by the candidates in `self.threats`, which may lose the position.
-    pub(super) fn meet_threats(
-        &mut self,
-        key: &Key<W>,
-        threats: &mut Threats<W>,
-    ) -> Option<Node<W>> {
-        if self.threats.carriers.is_empty() {
-            return None;
-        }
-        let (Candidates { carriers, causes }, trace) = (&self.threats, &mut self.trace);
-        self.kernel.run(
-            #[inline(always)]
-            || {
-                threats.mustplay.narrow_all(carriers, |at| {
-                    let threat = trace.win(&key.board, !key.mover, carriers[at], causes[at]);
-                    threats.list = trace.append(threats.list, threat.why);
-                });
-            },
-        );
-        self.lost(key, threats)
-    }
-
-    /// Rules out the cell that was played, and all others that the opponent's carrier does not hold.
-    pub(super) fn refute(
-        &mut self,
-        key: &Key<W>,
-        threats: &mut Threats<W>,
-        played: Option<usize>,
-        win: &Solved<W>,
-    ) {
-        let (grid, board) = (self.patterns.grid(), &key.board);
-        let others = board.empty(grid).minus(played.map_or(W::EMPTY, W::bit));
-        let threat = if self.uses(Technique::Carriers) { win.carrier } else { others };
-        if threats.mustplay.narrow(threat) {
-            threats.list = self.trace.append(threats.list, win.why);
-        }
-        // If the position looks the same upside down, so does a threat.
-        if self.is_symmetric(board) && threats.mustplay.narrow(grid.rotated(threat)) {
-            let turned = self.trace.win(
-                board,
-                win.winner,
-                grid.rotated(win.carrier),
-                Cause::Turned(win.why),
-            );
-            threats.list = self.trace.append(threats.list, turned.why);
-        }
-    }
-
-    /// Whether the board looks the same upside down, and that may be used.
-    pub(super) fn is_symmetric(&self, board: &Board<W>) -> bool {
-        self.uses(Technique::Symmetry)
-            && Color::ALL.iter().all(|&color| self.grid().rotated(board[color]) == board[color])
-    }
-
-    /// The mover's loss, if nothing is left in the mustplay region but vulnerable cells.
-    pub(super) fn lost(&mut self, key: &Key<W>, threats: &Threats<W>) -> Option<Node<W>> {
-        let carrier = threats.mustplay.refuted(self.grid(), &self.killers(key))?;
-        Some(Node::Solved(self.trace.win(
-            &key.board,
-            !key.mover,
-            carrier,
-            Cause::Threats(threats.list),
-        )))
-    }
-
-    /// What makes the mover's moves vulnerable.
-    pub(super) fn killers(&self, key: &Key<W>) -> Killers<W> {
-        if self.uses(Technique::VulnerableCells) {
-            self.patterns.killers(&key.board, !key.mover)
-        } else {
-            Killers::default()
-        }
     }
 }

@@ -33,7 +33,12 @@ pub struct Circuit {
 
 impl Circuit {
     /// Solves a network's circuit, and returns the conductance between the edges.
-    pub fn solve<W: Word>(&mut self, kernel: impl Kernel, grid: &Grid<W>, net: &Network<W>) -> f32 {
+    pub(super) fn solve<W: Word>(
+        &mut self,
+        kernel: impl Kernel,
+        grid: &Grid<W>,
+        net: &Network<W>,
+    ) -> f32 {
         kernel.run(
             #[inline(always)]
             || {

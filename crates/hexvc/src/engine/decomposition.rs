@@ -13,7 +13,7 @@ use super::{Kernel, Network};
 
 impl<W: Word> Network<W> {
     /// The ends and the carrier of some full connection that is walled in by those ends.
-    pub fn walled_in(&self, kernel: impl Kernel, grid: &Grid<W>) -> Option<([u16; 2], W)> {
+    pub(super) fn walled_in(&self, kernel: impl Kernel, grid: &Grid<W>) -> Option<([u16; 2], W)> {
         kernel.run(
             #[inline(always)]
             || {

@@ -40,6 +40,19 @@ pub struct Lemma<W> {
     pub step: Step,
 }
 
+impl<W: Copy> Lemma<W> {
+    /// The same lemma, with its sets in another form.
+    pub fn map<V>(&self, convert: impl Fn(W) -> V) -> Lemma<V> {
+        Lemma {
+            ends: self.ends,
+            carrier: convert(self.carrier),
+            captured: convert(self.captured),
+            key: self.key,
+            step: self.step.clone(),
+        }
+    }
+}
+
 /// Lemmas in the order of their derivation.
 #[derive(Clone, Debug, Default)]
 pub struct Log<W> {

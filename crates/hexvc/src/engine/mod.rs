@@ -1,20 +1,27 @@
-//! The width-generic machinery under the public types, shared with `hexsearch`.
+//! The machinery under the public types, shared with `hexsearch`.
 //!
-//! This module is no part of the public API and may change in any release. Nothing in it allocates
-//! once its buffers have grown to the size of the problem.
+//! This module is no part of the public API and may change in any release. Nothing behind an
+//! [`Engine`] allocates once its buffers have grown to the size of the problem.
 
 mod circuit;
 mod closure;
+mod compiled;
 mod decomposition;
 pub mod inferior;
 mod kernel;
 mod log;
 mod mustplay;
 mod network;
+mod platform;
+mod workspace;
 
 pub use circuit::Circuit;
-pub use closure::{Builder, Until};
-pub use kernel::{Kernel, LANES, Platform, Portable, Tuned};
+pub use closure::Until;
+pub use compiled::{Closure, Engine, EngineWord};
+use kernel::Kernel;
+pub use kernel::LANES;
 pub use log::{Lemma, LemmaId, Log, Step};
 pub use mustplay::Mustplay;
 pub use network::{Kind, Link, Network, Node};
+pub use platform::Platform;
+pub use workspace::{Workspace, workspace};

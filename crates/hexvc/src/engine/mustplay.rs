@@ -45,7 +45,7 @@ impl<W: Word> Mustplay<W> {
     /// Takes all the threats into account, in an order that keeps the carrier small. Calls `used`
     /// with the place of each that was needed.
     #[inline(always)]
-    pub fn narrow_all(&mut self, threats: &[W], mut used: impl FnMut(usize)) {
+    pub(super) fn narrow_all(&mut self, threats: &[W], used: &mut dyn FnMut(usize)) {
         loop {
             let (mut best, mut least) = (None, u32::MAX);
             for (at, &threat) in threats.iter().enumerate() {

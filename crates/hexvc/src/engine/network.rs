@@ -104,7 +104,7 @@ pub struct Link<'a, W> {
     pub in_all_semis: W,
 }
 
-/// The connections that a [`Builder`](super::Builder) has found.
+/// The connections that a [`Closure`](super::Closure) has found.
 #[derive(Clone, Debug)]
 pub struct Network<W> {
     pub(super) color: Color,

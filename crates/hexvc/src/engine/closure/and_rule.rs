@@ -34,7 +34,7 @@ struct Half<W> {
 impl<W: Word, K: Kernel> Builder<W, K> {
     /// Combines a pair's fresh full connections with all that have been here before.
     #[inline(always)]
-    pub(super) fn and_rule(&mut self, pair: usize, meter: &mut Meter) -> Result<(), Stop> {
+    pub(super) fn and_rule(&mut self, pair: usize, meter: &Meter) -> Result<(), Stop> {
         let [a, b] = self.net.pairs[pair].ends();
         let fulls = &mut self.net.pairs[pair].lists[Kind::Full as usize];
         let places = fulls.fresh();
@@ -84,11 +84,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
 
     /// Extends the fresh semi-connections between two groups to the empty cells beyond them.
     #[inline(always)]
-    pub(super) fn and_rule_for_semis(
-        &mut self,
-        pair: usize,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    pub(super) fn and_rule_for_semis(&mut self, pair: usize, meter: &Meter) -> Result<(), Stop> {
         let [a, b] = self.net.pairs[pair].ends();
         if self.is_cell(a) || self.is_cell(b) {
             return Ok(());
@@ -123,7 +119,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         half: &Half<W>,
         y: Node,
         fulls: Range<usize>,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<(), Stop> {
         self.kernel.run(
             #[inline(always)]
@@ -138,7 +134,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         half: &Half<W>,
         y: Node,
         fulls: Range<usize>,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<(), Stop> {
         let (x, z) = (half.x, half.z);
         let (at_x, at_y, at_z) = (self.nodes[x], self.nodes[y], self.nodes[z]);

@@ -12,12 +12,12 @@ mod start;
 use std::collections::VecDeque;
 
 use gamecore::{Meter, Stop};
-use hexboard::bits::{Board, Grid, Word};
-use hexboard::{Color, Size};
+use hexboard::Color;
+use hexboard::bits::{Board, Word};
 
 use super::inferior::Patterns;
 use super::network::{GOAL, NO_PAIR, Pair};
-use super::{Kernel, Kind, Log, Network, Node};
+use super::{Closure, Kernel, Kind, Log, Network, Node};
 use crate::Rules;
 
 /// Roughly how many carriers are handled between two looks at the budget.
@@ -39,7 +39,7 @@ pub enum Until {
 
 /// The rules and the working space that build networks on one size of board.
 #[derive(Clone, Debug)]
-pub struct Builder<W, K> {
+pub(super) struct Builder<W, K> {
     kernel: K,
     patterns: Patterns<W>,
     rules: Rules,
@@ -87,8 +87,10 @@ struct Vicinity<W> {
 
 impl<W: Word, K: Kernel> Builder<W, K> {
     /// A builder for one size of board, which keeps a log if asked.
-    pub fn new(kernel: K, size: Size, rules: Rules, log: bool) -> Self {
-        let (grid, nodes) = (Grid::<W>::new(size), size.area() + 2);
+    pub fn new(kernel: K, patterns: Patterns<W>, rules: Rules, log: bool) -> Self {
+        let grid = patterns.grid().clone();
+        let size = grid.size();
+        let nodes = size.area() + 2;
         // No two cells are further apart than this.
         let across = size.cols() + size.rows();
         let ball =
@@ -100,7 +102,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         Builder {
             kernel,
             vicinities: (0..size.area()).map(vicinity).collect(),
-            patterns: Patterns::new(grid),
+            patterns,
             rules,
             spans: rules.reach.map_or([u32::MAX; 2], |reach| {
                 [1, 7].map(|times| times * reach.min(size.area()) as u32)
@@ -118,34 +120,17 @@ impl<W: Word, K: Kernel> Builder<W, K> {
             or: or_rule::Scratch::default(),
         }
     }
+}
 
-    /// Sets the most bytes that one network and the log may take together.
-    pub fn limit_memory(&mut self, bytes: usize) {
-        self.memory = bytes.min(MAX_MEMORY);
-    }
-
-    /// The derivations of everything built so far, if they are kept.
-    pub fn log(&self) -> Option<&Log<W>> {
-        self.log.as_ref()
-    }
-
-    /// Empties the log. The lemmas of the networks built so far then mean nothing.
-    pub fn clear_log(&mut self) {
-        self.log.iter_mut().for_each(Log::clear);
-    }
-
-    /// Fills `net` with a player's connections. If `earlier` is given, it must hold that player's
-    /// connections in a position with a subset of each colour's stones, and they are reused.
-    ///
-    /// # Errors
-    /// The reason for stopping early. What `net` then holds is true, though incomplete.
-    pub fn build(
+impl<W: Word, K: Kernel> Closure<W> for Builder<W, K> {
+    fn build(
         &mut self,
         net: &mut Network<W>,
-        (board, color): (Board<W>, Color),
+        board: Board<W>,
+        color: Color,
         earlier: Option<&Network<W>>,
         until: Until,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<(), Stop> {
         std::mem::swap(&mut self.net, net);
         self.kernel.run(
@@ -164,9 +149,27 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         result
     }
 
+    fn limit_memory(&mut self, bytes: usize) {
+        self.memory = bytes.min(MAX_MEMORY);
+    }
+
+    fn log(&self) -> Option<&Log<W>> {
+        self.log.as_ref()
+    }
+
+    fn clear_log(&mut self) {
+        self.log.iter_mut().for_each(Log::clear);
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Closure<W>> {
+        Box::new(self.clone())
+    }
+}
+
+impl<W: Word, K: Kernel> Builder<W, K> {
     /// All AND steps come before any OR step, so that the costlier rule sees semis in batches.
     #[inline(always)]
-    fn close(&mut self, until: Until, meter: &mut Meter) -> Result<(), Stop> {
+    fn close(&mut self, until: Until, meter: &Meter) -> Result<(), Stop> {
         loop {
             let goal = &self.net.pairs[GOAL];
             match until {
@@ -239,13 +242,13 @@ impl<W: Word, K: Kernel> Builder<W, K> {
     }
 
     #[inline(always)]
-    fn spend(&mut self, work: usize, meter: &mut Meter) -> Result<(), Stop> {
+    fn spend(&mut self, work: usize, meter: &Meter) -> Result<(), Stop> {
         self.work += work;
         if self.work < POLL_INTERVAL { Ok(()) } else { self.poll(meter) }
     }
 
     #[cold]
-    fn poll(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+    fn poll(&mut self, meter: &Meter) -> Result<(), Stop> {
         self.work = 0;
         let net = &self.net;
         let bytes = size_of_val(&net.pairs[..])

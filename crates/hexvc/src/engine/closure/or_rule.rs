@@ -45,7 +45,7 @@ impl<W: Word> Scratch<W> {
 
 impl<W: Word, K: Kernel> Builder<W, K> {
     #[inline(always)]
-    pub(super) fn or_rule(&mut self, pair: usize, meter: &mut Meter) -> Result<(), Stop> {
+    pub(super) fn or_rule(&mut self, pair: usize, meter: &Meter) -> Result<(), Stop> {
         let [x, y] = self.net.pairs[pair].ends();
         let list = &mut self.net.pairs[pair].lists[Kind::Semi as usize];
         let semis = *list;
@@ -94,7 +94,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
         next: usize,
         common: W,
         union: W,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<(), Stop> {
         let fulls = self.net.pairs[pair].fulls();
         let (common, union) = (common & self.or.semis[next], union | self.or.semis[next]);
@@ -120,13 +120,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
     ///
     /// A new minimal carrier must miss some cell of every known one. So take a known one that
     /// misses `avoid`, making one if need be, and branch on the first of its cells to be missed.
-    fn combiner(
-        &mut self,
-        pair: usize,
-        avoid: W,
-        mut keep: W,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    fn combiner(&mut self, pair: usize, avoid: W, mut keep: W, meter: &Meter) -> Result<(), Stop> {
         let full = self.kernel.run(
             #[inline(always)]
             || self.full_to_avoid(pair, avoid, &mut keep),
@@ -162,7 +156,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
     /// The semi-combiner cut to one level: for each cell that kills all known full connections,
     /// looks for one more that it does not kill.
     #[inline(always)]
-    fn greedy(&mut self, pair: usize, meter: &mut Meter) -> Result<(), Stop> {
+    fn greedy(&mut self, pair: usize, meter: &Meter) -> Result<(), Stop> {
         if self.net.pairs[pair].fulls().len == 0 {
             self.combine_greedily(pair, W::EMPTY);
         }

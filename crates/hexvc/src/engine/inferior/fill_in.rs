@@ -46,24 +46,17 @@ impl<W: Word> Filled<W> {
     pub fn capture(self, color: Color, cells: W) -> Self {
         Filled { board: self.board.with(color, cells), captured: self.captured.with(color, cells) }
     }
+
+    /// The same in a word of another width, which must hold the board.
+    pub fn resize<V: Word>(&self) -> Filled<V> {
+        Filled { board: self.board.resize(), captured: self.captured.resize() }
+    }
 }
 
 impl<W: Word> Patterns<W> {
-    /// Goes on filling a position. Dead cells go to `first`, as do cells that both players capture.
+    /// See [`Engine::fill_in`](crate::engine::Engine::fill_in).
     #[inline(always)]
     pub fn fill_in(
-        &self,
-        kernel: impl Kernel,
-        filled: Filled<W>,
-        first: Color,
-        kinds: FillIn,
-    ) -> Filled<W> {
-        self.fill_in_stages(kernel, filled, first, kinds, None)
-    }
-
-    /// The same, listing the position after each set of dead cells and each captured set.
-    #[inline(always)]
-    pub fn fill_in_stages(
         &self,
         kernel: impl Kernel,
         mut filled: Filled<W>,

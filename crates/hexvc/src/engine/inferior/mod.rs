@@ -18,7 +18,7 @@ use dead::Rings;
 
 /// Matches the dead patterns on one size of board.
 #[derive(Clone, Debug)]
-pub struct Patterns<W> {
+pub(super) struct Patterns<W> {
     grid: Grid<W>,
     /// For each colour and direction, the cells whose neighbour there is that colour's edge. Past
     /// a corner it is both: either colour there gives the same game.

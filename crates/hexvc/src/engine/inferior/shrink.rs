@@ -12,26 +12,16 @@ use crate::engine::Kernel;
 
 impl<W: Word> Patterns<W> {
     /// The part of a winning carrier that is needed.
-    #[inline(always)]
-    pub fn shrink(
-        &self,
-        kernel: impl Kernel,
-        board: &Board<W>,
-        winner: Color,
-        mut carrier: W,
-    ) -> W {
-        kernel.run(
-            #[inline(always)]
-            || loop {
-                let rings = self.rings(&self.conceded(winner, board[winner], carrier), !winner);
-                let alive = carrier.minus(rings.dead::<0>());
-                let needed = alive.minus(self.captured(&rings, alive));
-                if needed == carrier {
-                    return carrier;
-                }
-                carrier = needed;
-            },
-        )
+    pub fn shrink(&self, board: &Board<W>, winner: Color, mut carrier: W) -> W {
+        loop {
+            let rings = self.rings(&self.conceded(winner, board[winner], carrier), !winner);
+            let alive = carrier.minus(rings.dead::<0>());
+            let needed = alive.minus(self.captured(&rings, alive));
+            if needed == carrier {
+                return carrier;
+            }
+            carrier = needed;
+        }
     }
 
     /// The winner's stones that a winning carrier needs. `stages` gets those that are left after

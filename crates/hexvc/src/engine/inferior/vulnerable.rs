@@ -19,7 +19,7 @@ pub struct Killers<W> {
 
 impl<W: Word> Patterns<W> {
     /// What a player's next stone can kill. These cells are vulnerable for the opponent.
-    #[inline(always)]
+    #[inline(never)]
     pub fn killers(&self, board: &Board<W>, color: Color) -> Killers<W> {
         let (mut killed, empty) = (self.rings(board, color).killed(), board.empty(&self.grid));
         for (direction, killed) in killed.iter_mut().enumerate() {

@@ -1,0 +1,92 @@
+//! How one question's memory is shared out.
+//!
+//! The table and the connections keep within their shares by forgetting. The trace and the lemmas
+//! cannot, so only a proof can run out.
+
+use std::sync::Mutex;
+
+use gamecore::{Claim, Meter, Stop};
+
+use super::store::lock;
+
+/// What the connections may take beyond their share, so that a tiny budget works.
+const NETWORK_RESERVE: usize = 8 << 20;
+/// The same for a proof.
+const PROOF_RESERVE: usize = 2 << 20;
+/// A search that keeps a trace has one part in this many of the memory. The rest is for the proof.
+const PROOF_RATIO: usize = 4;
+/// The connections have one part in this many of the search's memory, and the table has the rest.
+const NETWORK_RATIO: usize = 8;
+/// A search that only repeats a connection for a proof has one part in this many of the search's.
+const REPEAT_RATIO: usize = 8;
+/// Claimed beyond what is held, to cover what is taken before the next look.
+const GROWTH: usize = 1 << 20;
+
+/// The most bytes that each part may hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Shares {
+    /// For the table and the connections.
+    search: usize,
+    /// For the trace and the lemmas.
+    proof: usize,
+}
+
+impl Shares {
+    pub fn new(bytes: usize, traced: bool) -> Shares {
+        let search = if traced { bytes / PROOF_RATIO } else { bytes };
+        Shares { search, proof: bytes - search }
+    }
+
+    /// The shares once the trace is given up.
+    pub fn untraced(self) -> Shares {
+        Shares::new(self.search + self.proof, false)
+    }
+
+    /// The shares of a search that runs while this one's trace holds so many bytes.
+    pub fn for_repeat(self, trace: usize) -> Shares {
+        Shares { search: self.search / REPEAT_RATIO, proof: self.proof.saturating_sub(trace) }
+    }
+
+    pub fn table(self) -> usize {
+        self.search - self.search / NETWORK_RATIO
+    }
+
+    /// For each thread's connections.
+    pub fn networks(self, threads: usize) -> usize {
+        self.search / NETWORK_RATIO / threads + NETWORK_RESERVE
+    }
+
+    /// For a connection that is derived again with its log, which needs twice what the search had.
+    pub fn derivation(self) -> usize {
+        2 * (self.search / NETWORK_RATIO) + NETWORK_RESERVE
+    }
+
+    pub fn proof(self) -> usize {
+        self.proof.saturating_add(PROOF_RESERVE)
+    }
+}
+
+/// The shares of one question, and its claim on the meter.
+#[derive(Debug)]
+pub(crate) struct Allowance {
+    pub shares: Shares,
+    /// Whether the question must end when the trace outgrows its share. If not, the trace goes.
+    pub needs_trace: bool,
+    meter: Meter,
+    claim: Mutex<Claim>,
+}
+
+impl Allowance {
+    pub fn new(meter: &Meter, shares: Shares, needs_trace: bool) -> Allowance {
+        let claim = Mutex::new(meter.claim(0).expect("there is always room for nothing"));
+        Allowance { shares, needs_trace, meter: meter.clone(), claim }
+    }
+
+    /// Claims what is held, and room to grow. The reserves lie outside the budget, so the claim
+    /// stops at its ceiling, and fails only if the system has no more.
+    pub fn cover(&self, bytes: usize) -> Result<(), Stop> {
+        let mut claim = lock(&self.claim);
+        let ceiling = claim.bytes() + self.meter.room();
+        claim.resize(bytes.saturating_add(GROWTH).min(ceiling))
+    }
+}

@@ -1,0 +1,54 @@
+//! What one thread needs for itself.
+
+mod children;
+mod dfpn;
+mod expand;
+mod library;
+mod networks;
+mod rank;
+mod seat;
+mod team;
+
+use hexboard::bits::Word;
+
+use super::backend::Contents;
+use super::context::Context;
+use super::node::{Node, Solved};
+use super::step::Step;
+use children::Children;
+use expand::Expander;
+use library::Library;
+pub(super) use team::Team;
+
+/// Called before each node of the thread that asked the question.
+pub(super) type Pause<'a> = &'a mut dyn FnMut(&dyn Contents);
+
+#[derive(Debug)]
+pub(super) struct Worker<W> {
+    pub expander: Expander<W>,
+    pub library: Library<W>,
+    children: Children<W>,
+    /// The positions that it has expanded for the present question.
+    expanded: u64,
+}
+
+impl<W: Word> Worker<W> {
+    fn new(context: &Context<W>) -> Self {
+        Worker {
+            expander: Expander::new(context),
+            library: Library::default(),
+            children: Children::default(),
+            expanded: 0,
+        }
+    }
+
+    /// The win of the position after a step, if the table or the library has it.
+    pub fn look_up(&mut self, context: &Context<W>, step: &Step<W>) -> Option<Solved<W>> {
+        let mut threats = match step.entry(context) {
+            Some(Node::Solved(win)) => return Some(win),
+            Some(Node::Open(open)) => open.threats,
+            _ => step.no_threats(context),
+        };
+        self.library.recall(context, step, &mut threats)
+    }
+}

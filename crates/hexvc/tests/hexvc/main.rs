@@ -1,0 +1,5 @@
+//! The crate's tests, in one program.
+
+mod analysis;
+mod common;
+mod connections;
