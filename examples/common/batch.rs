@@ -145,11 +145,14 @@ impl<Line: Args, Problem> Queue<Line, Problem> {
     }
 }
 
-/// Whether the line is blank or a comment. A `#` with a digit right after it begins a Hex link.
+/// Whether the line is blank or a comment. A `#` may also begin a problem: a Hex link, as in
+/// `#5c1,a2`, or a board of which it marks a cell, as in `#oo/o.o`.
 fn is_skipped(line: &str) -> bool {
-    let line = line.trim();
-    let comment = line.strip_prefix('#');
-    line.is_empty() || comment.is_some_and(|it| !it.starts_with(|c: char| c.is_ascii_digit()))
+    let Some(rest) = line.trim().strip_prefix('#') else { return line.trim().is_empty() };
+    let first = rest.split(char::is_whitespace).next().unwrap_or_default();
+    let is_link = first.starts_with(|c: char| c.is_ascii_digit()) && first.contains(',');
+    let is_board = first.contains('/') && first.chars().all(|c| "#.oOxX*_-/".contains(c));
+    !is_link && !is_board
 }
 
 fn parse<Line: Args>(parser: &mut clap::Command, text: &str) -> Result<Line> {

@@ -108,7 +108,7 @@ impl ProofWriter {
                 Err(Obstacle::Underived) => self.solve_afresh(question, &win)?,
                 Err(Obstacle::Stop(stop)) => return Err(stop),
             };
-            debug_assert!(
+            assert!(
                 (self.lemmas.lemma(id).carrier)
                     .is_subset(self.grid.unpack(win.board[win.winner] | win.carrier))
             );

@@ -223,7 +223,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
                 common = common.minus(set);
             }
         }
-        debug_assert!(common.is_empty());
+        assert!(common.is_empty());
         if let (Some(at), Some(log)) = (self.add_full(x, y, union | relied_on), &mut self.log) {
             let step = log.or_step(self.or.chosen.iter().map(|&semi| self.or.lemmas[semi]));
             self.record(at, [x, y], relied_on, None, step);
