@@ -6,6 +6,15 @@ use criterion::{Criterion, SamplingMode};
 use gamecore::{Budget, Verdict};
 use pegsol::{Classes, Position, Problem, Solver, Technique};
 
+/// The techniques that bear on the atlas of the central game.
+const FOR_AN_ATLAS: [Technique; 5] = [
+    Technique::Symmetry,
+    Technique::Mirror,
+    Technique::Bitmap,
+    Technique::Vectors,
+    Technique::Pruning,
+];
+
 fn named(name: &str) -> Position {
     Position::named(name).expect("a built-in board")
 }
@@ -55,7 +64,7 @@ fn central_game(criterion: &mut Criterion) {
     let without =
         |&technique| (format!("atlas without {technique:?}"), solver.with(technique, false));
     let plain = [("atlas".into(), solver), ("atlas on two threads".into(), solver.with_threads(2))];
-    for (name, solver) in plain.into_iter().chain(Technique::ALL.iter().map(without)) {
+    for (name, solver) in plain.into_iter().chain(FOR_AN_ATLAS.iter().map(without)) {
         let winning = || solver.atlas(&problem, &budget).yes().map(|atlas| atlas.count());
         group.bench_function(name, |bencher| {
             bencher.iter(|| assert_eq!(winning(), Some(1_679_072.into())))
@@ -70,11 +79,14 @@ fn central_game(criterion: &mut Criterion) {
             assert_eq!(solver.reachable(problem.start(), &budget), Ok(187_636_299.into()))
         });
     });
-    group.bench_function("fewest moves", |bencher| {
+    let without =
+        |technique| (format!("fewest moves without {technique:?}"), solver.with(technique, false));
+    let knocked_out = [Technique::Merson, Technique::Repeats, Technique::Pruning].map(without);
+    for (name, solver) in [("fewest moves".into(), solver)].into_iter().chain(knocked_out) {
         let moves =
             || solver.shortest(&problem, &budget).yes().and_then(|shortest| shortest.moves());
-        bencher.iter(|| assert_eq!(moves(), Some(18)));
-    });
+        group.bench_function(name, |bencher| bencher.iter(|| assert_eq!(moves(), Some(18))));
+    }
 }
 
 fn main() {

@@ -60,19 +60,6 @@ pub enum Command {
     },
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Task {
-    Show,
-    Min,
-    Solve,
-    Count { solutions_only: bool },
-    Shortest,
-    Atlas,
-    Hints,
-    Classes,
-    Table,
-}
-
 #[derive(Args)]
 pub struct Job {
     #[command(flatten)]

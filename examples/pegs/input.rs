@@ -4,14 +4,22 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use common::files;
-use pegsol::{Board, Error, Goal, Hole, Lattice, MAX_TEXT, Position, Problem, Record};
+use pegsol::{Error, Goal, Hole, Lattice, MAX_TEXT, Position, Problem, Question, Record};
 
-use crate::args::{Setup, Task};
+use crate::args::Setup;
 
 impl Setup {
     /// A line of a batch.
     pub fn line(&self) -> Result<Setup> {
-        ensure!(!self.files().contains(&Path::new("-")), "a line cannot read standard input");
+        ensure!(!self.reads_stdin(), "a line cannot read standard input");
+        // The spaces that begin a line are not kept, so one that begins a later row says too little.
+        let rows = self.board.as_deref().unwrap_or_default();
+        let rows = rows.split('#').next().unwrap_or(rows);
+        let indented = rows.replace(" / ", "/").trim_end().contains("/ ");
+        ensure!(
+            !indented || rows.starts_with(' '),
+            "a space at the start of a row could be a missing hole: write _ for no hole"
+        );
         Ok(self.clone())
     }
 
@@ -37,25 +45,30 @@ impl Setup {
             .collect()
     }
 
+    pub fn reads_stdin(&self) -> bool {
+        self.files().contains(&Path::new("-"))
+    }
+
     pub fn has_goal(&self) -> bool {
         self.goal.is_some() || self.pegs.is_some()
     }
 
-    pub fn read(&self, task: Task) -> Result<Problem> {
-        let aimless = matches!(task, Task::Show | Task::Min | Task::Classes | Task::Table);
+    pub fn read(&self, question: Question) -> Result<Problem> {
         ensure!(
-            !(aimless && self.has_goal()),
+            question.has_goal() || !self.has_goal(),
             "this command takes no goal: leave out --goal and --pegs"
         );
+        let from_stdin = self.files().into_iter().filter(|&path| path == "-").count();
+        ensure!(from_stdin <= 1, "standard input can be read only once");
         let argument = self.board.as_deref().context("give a board, like english or oo.o")?;
-        let mut start = position(argument, self.lattice)?;
+        let played_as_drawn = question.is_about_play() && self.vacate.is_none();
+        let mut start = position(argument, self.lattice, played_as_drawn)?;
         if let Some(text) = &self.vacate {
-            let vacated =
-                holes(text).and_then(|holes| Position::with_vacancies(start.board(), holes));
-            start = vacated.context("in --vacate")?;
+            let vacate = |holes| Position::with_vacancies(start.board(), holes);
+            start = Hole::parse_list(text).and_then(vacate).context("in --vacate")?;
         }
         let goal = match &self.goal {
-            Some(argument) => goal(argument, &start).context("in the goal")?.into(),
+            Some(argument) => goal(argument, &start).context("in the goal")?,
             None => Goal::Pegs(self.pegs.map_or(1, usize::from)),
         };
         if let Some(argument) = &self.after {
@@ -74,17 +87,11 @@ fn file(argument: &str) -> Option<&Path> {
     Some(Path::new(argument)).filter(|path| argument == "-" || (path.exists() && !path.is_dir()))
 }
 
-fn holes(text: &str) -> Result<Vec<Hole>, Error> {
-    text.split([' ', ',']).filter(|word| !word.is_empty()).map(str::parse).collect()
-}
-
-fn position(argument: &str, lattice: Option<Lattice>) -> Result<Position> {
-    let parse = |text: &str| Position::parse(text, lattice.unwrap_or_default());
+fn position(argument: &str, lattice: Option<Lattice>, played_as_drawn: bool) -> Result<Position> {
+    let parse = if played_as_drawn { Position::parse_start } else { Position::parse };
+    let parse = |text: &str| parse(text, lattice.unwrap_or_default());
     match (Position::named(argument), file(argument)) {
-        (Ok(named), _) => {
-            let lattice = lattice.unwrap_or(named.board().lattice());
-            Ok(named.on(&Board::new(lattice, named.board().holes().iter().copied())?))
-        }
+        (Ok(named), _) => Ok(named.with_lattice(lattice.unwrap_or(named.board().lattice()))),
         (_, Some(path)) => parsed(path, parse),
         (Err(unknown @ Error::Name { .. }), None) => parse(argument).map_err(|error| match error {
             Error::Mark { mark, .. } if mark.is_alphanumeric() => {
@@ -96,13 +103,19 @@ fn position(argument: &str, lattice: Option<Lattice>) -> Result<Position> {
     }
 }
 
-fn goal(argument: &str, start: &Position) -> Result<Position> {
-    if argument == "complement" {
-        return Ok(start.complement());
-    }
-    match holes(argument) {
-        Ok(pegs) if !pegs.is_empty() => Ok(Position::with_pegs(start.board(), pegs)?),
-        _ => position(argument, Some(start.board().lattice())),
+/// As with a board, a name means what it says even if a file has it too.
+fn goal(argument: &str, start: &Position) -> Result<Goal> {
+    let is_name = argument.eq_ignore_ascii_case("complement")
+        || Hole::parse_list(argument).is_ok()
+        || Position::named(argument).is_ok();
+    match file(argument) {
+        Some(path) if !is_name => parsed(path, |text| Goal::parse(text, start)),
+        _ => Goal::parse(argument, start).map_err(|error| match error {
+            Error::Mark { mark, .. } if mark.is_alphanumeric() => {
+                anyhow!("{argument:?} is not a list of holes, nor a file; read as rows, {error}")
+            }
+            error => error.into(),
+        }),
     }
 }
 

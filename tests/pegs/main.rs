@@ -1,11 +1,14 @@
 //! The `pegs` program, run as a user would run it.
 
 mod evidence;
+mod limits;
 #[path = "../common/manual.rs"]
 mod manual;
 #[path = "../common/run.rs"]
 mod run;
 mod search;
+#[path = "../common/limits.rs"]
+mod within;
 
 use serde_json::Value;
 

@@ -1,77 +1,56 @@
 //! Sets of holes, by their numbers on one board.
 
-use std::ops::{BitAnd, BitOr, BitXor};
+use gamecore::bits::U256;
+pub use gamecore::bits::Word;
 
-/// A set of numbers below 256.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Bits(pub [u64; 4]);
+/// A set of holes on a board of any size.
+pub type Bits = U256;
 
-impl Bits {
-    pub const EMPTY: Bits = Bits([0; 4]);
+/// The first digits of π. Any odd mixture of bits would do: it keeps zero from hashing to zero.
+const SEED: u64 = 0x243f_6a88_85a3_08d3;
 
-    pub fn one(index: usize) -> Bits {
-        let mut bits = Bits::EMPTY;
-        bits.0[index / 64] = 1 << (index % 64);
-        bits
+pub fn set_of(holes: impl IntoIterator<Item = usize>) -> Bits {
+    holes.into_iter().fold(Bits::EMPTY, |set, hole| set | Bits::bit(hole))
+}
+
+/// Shorthands for a [`Word`] that is a set of holes.
+#[allow(clippy::len_without_is_empty, reason = "`Word` has it")]
+pub trait HoleSet: Word {
+    #[inline(always)]
+    fn len(self) -> usize {
+        self.count() as usize
     }
 
-    pub fn has(self, index: usize) -> bool {
-        self.0[index / 64] >> (index % 64) & 1 == 1
-    }
-
-    pub fn len(self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
-    }
-
-    pub fn is_empty(self) -> bool {
-        self == Bits::EMPTY
-    }
-
-    pub fn is_odd(self) -> bool {
-        self.len() % 2 == 1
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = usize> {
-        (0..4).flat_map(move |word| ones(self.0[word]).map(move |bit| 64 * word + bit))
+    fn is_odd(self) -> bool {
+        self.count() % 2 == 1
     }
 
     /// The set with each number `i` replaced by `map[i]`.
-    pub fn mapped(self, map: &[usize]) -> Bits {
-        self.iter().map(|index| map[index]).collect()
-    }
-}
-
-/// The places of a word's set bits, lowest first.
-#[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        (word != 0).then(|| {
-            let bit = word.trailing_zeros() as usize;
-            word &= word - 1;
-            bit
-        })
-    })
-}
-
-impl FromIterator<usize> for Bits {
-    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Bits {
-        indices.into_iter().fold(Bits::EMPTY, |bits, index| bits | Bits::one(index))
-    }
-}
-
-macro_rules! operator {
-    ($name:ident, $method:ident) => {
-        impl $name for Bits {
-            type Output = Bits;
-
-            #[inline(always)]
-            fn $method(self, other: Bits) -> Bits {
-                Bits(std::array::from_fn(|word| self.0[word].$method(other.0[word])))
+    fn mapped(self, map: &[usize]) -> Bits {
+        let mut image = [0u64; 4];
+        for limb in 0..Self::BITS / 64 {
+            for hole in self.limb(limb).ones().map(|bit| map[64 * limb + bit]) {
+                image[hole / 64] |= 1 << (hole % 64);
             }
         }
-    };
+        Bits::from_limbs(|limb| image[limb])
+    }
+
+    /// One of its bytes, from the low end.
+    #[inline(always)]
+    fn byte(self, index: usize) -> usize {
+        match Self::BITS {
+            64 => usize::from((self.limb(0) >> (8 * index)) as u8),
+            128 => self.resize::<u128>().to_le_bytes()[index % 16].into(),
+            _ => usize::from((self.limb(index / 8) >> (8 * index % 64)) as u8),
+        }
+    }
+
+    /// A hash, the same in every run.
+    #[inline(always)]
+    fn mix(self) -> u64 {
+        (0..Self::BITS / 64).fold(0, |hash, limb| self.limb(limb).stir(hash ^ SEED))
+    }
 }
 
-operator!(BitAnd, bitand);
-operator!(BitOr, bitor);
-operator!(BitXor, bitxor);
+impl<W: Word> HoleSet for W {}

@@ -4,8 +4,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Word, set_of};
 use crate::lattice::transform;
+use crate::sorting::sort_by;
 use crate::{Error, Hole, Jump, Lattice};
 
 /// A set of holes on a lattice, without pegs. Clones share their data.
@@ -22,8 +23,8 @@ struct Shape {
 /// For each hole's number, the number of its image.
 pub(crate) type Permutation = Vec<usize>;
 
-fn reading_order(hole: &Hole) -> (std::cmp::Reverse<usize>, usize) {
-    (std::cmp::Reverse(hole.row()), hole.col())
+fn reading_order(hole: &Hole) -> u64 {
+    ((Board::MAX_ROWS - hole.row()) * Board::MAX_COLS + hole.col()) as u64
 }
 
 impl Board {
@@ -40,7 +41,7 @@ impl Board {
     /// If there are none, or more than [`MAX_HOLES`](Self::MAX_HOLES).
     pub fn new(lattice: Lattice, holes: impl IntoIterator<Item = Hole>) -> Result<Board, Error> {
         let mut holes: Vec<_> = holes.into_iter().collect();
-        holes.sort_by_key(reading_order);
+        sort_by(&mut holes, reading_order);
         holes.dedup();
         match holes.len() {
             0 => Err(Error::Empty),
@@ -49,7 +50,7 @@ impl Board {
         }
     }
 
-    fn of_sorted(lattice: Lattice, holes: Vec<Hole>) -> Board {
+    pub(crate) fn of_sorted(lattice: Lattice, holes: Vec<Hole>) -> Board {
         let find = |point| {
             holes.binary_search_by_key(&reading_order(&Hole::at(point)?), reading_order).ok()
         };
@@ -87,13 +88,16 @@ impl Board {
     pub fn parts(&self) -> Vec<Board> {
         let mut parts: Vec<Bits> = Vec::new();
         for line in self.line_sets() {
-            let joined = parts.extract_if(.., |part| !(*part & line).is_empty());
+            let joined = parts.extract_if(.., |part| part.meets(line));
             let joined = joined.fold(line, |all, part| all | part);
             parts.push(joined);
         }
-        parts.sort_by_key(|part| part.iter().next());
+        sort_by(&mut parts, |part| part.lowest() as u64);
         let idle = parts.iter().fold(self.all(), |rest, &part| rest ^ part);
         parts.extend((!idle.is_empty()).then_some(idle));
+        if parts.len() == 1 {
+            return vec![self.clone()];
+        }
         let board = |part| Board::of_sorted(self.lattice(), self.named(part).collect());
         parts.into_iter().map(board).collect()
     }
@@ -126,7 +130,7 @@ impl Board {
     }
 
     pub(crate) fn all(&self) -> Bits {
-        (0..self.len()).collect()
+        Bits::low(self.len())
     }
 
     pub(crate) fn index(&self, hole: Hole) -> Option<usize> {
@@ -134,11 +138,13 @@ impl Board {
     }
 
     pub(crate) fn set(&self, holes: impl IntoIterator<Item = Hole>) -> Result<Bits, Error> {
-        holes.into_iter().map(|hole| self.index(hole).ok_or(Error::NoSuchHole(hole))).collect()
+        holes.into_iter().try_fold(Bits::EMPTY, |set, hole| {
+            Ok(set | Bits::bit(self.index(hole).ok_or(Error::NoSuchHole(hole))?))
+        })
     }
 
     pub(crate) fn named(&self, set: Bits) -> impl Iterator<Item = Hole> {
-        set.iter().map(|index| self.holes()[index])
+        set.ones().map(|index| self.holes()[index])
     }
 
     /// Each three holes in line, the middle one second.
@@ -147,7 +153,7 @@ impl Board {
     }
 
     pub(crate) fn line_sets(&self) -> impl Iterator<Item = Bits> {
-        self.lines().iter().map(|line| line.iter().copied().collect())
+        self.lines().iter().copied().map(set_of)
     }
 
     /// Each jump as its holes: from, over and to.
@@ -166,7 +172,8 @@ impl Board {
 
     /// The square of each hole's distance from the middle of the board.
     pub(crate) fn remoteness(&self) -> Vec<f64> {
-        let (places, count) = (self.places(), self.len() as f64);
+        let places = self.places();
+        let count = self.len() as f64;
         let sum = places.iter().fold((0.0, 0.0), |sum, place| (sum.0 + place.0, sum.1 + place.1));
         let (x, y) = (sum.0 / count, sum.1 / count);
         places.iter().map(|place| (place.0 - x).powi(2) + (place.1 - y).powi(2)).collect()

@@ -5,7 +5,7 @@
 //! over GF(2), and two positions are in the same class when they agree on a basis of it. No play
 //! leaves its class, so a goal in another class is out of reach.
 
-use crate::bits::Bits;
+use crate::bits::{Bits, HoleSet, Word, set_of};
 use crate::gf2::annihilator;
 use crate::{Board, Diagonals, Hole, Position};
 
@@ -70,8 +70,8 @@ impl Classes {
     /// The holes on which the class allows a single peg to finish.
     pub fn finishes(&self, start: &Position) -> Vec<Hole> {
         let class = self.class_of(start);
-        let allowed = (0..self.board.len()).filter(|&hole| self.class(Bits::one(hole)) == class);
-        self.board.named(allowed.collect()).collect()
+        let allowed = (0..self.board.len()).filter(|&hole| self.class(Bits::bit(hole)) == class);
+        self.board.named(set_of(allowed)).collect()
     }
 
     /// A number of pegs below which the class lets no game go, even on one part of the board.
@@ -90,10 +90,10 @@ impl Classes {
     /// The fewest pegs, one at least, that can be in the class of `pegs`; zero for the empty board.
     pub(crate) fn fewest(&self, pegs: Bits) -> usize {
         let coarse = self.coarse();
-        let class = |pegs| coarse.class(pegs).0[0] as usize;
+        let class = |pegs| coarse.class(pegs).limb(0) as usize;
         // For each class, the smallest non-empty set that has it, among the holes seen so far.
         let mut fewest = vec![u16::MAX; 1 << coarse.rank()];
-        for own in (0..self.board.len()).map(|hole| class(Bits::one(hole))) {
+        for own in (0..self.board.len()).map(|hole| class(Bits::bit(hole))) {
             let with = |other: usize| fewest[other].min(fewest[other ^ own].saturating_add(1));
             fewest = (0..fewest.len()).map(with).collect();
             fewest[own] = 1;
@@ -112,6 +112,6 @@ impl Classes {
 
     /// Which parity sets hold an odd number of these pegs.
     pub(crate) fn class(&self, pegs: Bits) -> Bits {
-        (0..self.sets.len()).filter(|&set| (self.sets[set] & pegs).is_odd()).collect()
+        set_of((0..self.sets.len()).filter(|&set| (self.sets[set] & pegs).is_odd()))
     }
 }

@@ -1,6 +1,6 @@
 //! Beasley's diagonal counts and phases: the position classes as a person can check them.
 
-use crate::bits::Bits;
+use crate::bits::{Bits, HoleSet, set_of};
 use crate::{Board, Hole, Lattice, Position};
 
 /// A labelling of the holes with three letters, such that every three holes in line have all three.
@@ -74,7 +74,7 @@ impl Diagonals {
     }
 
     fn sets(&self) -> [Bits; 3] {
-        [0, 1, 2].map(|label| (0..self.labels.len()).filter(|&h| self.labels[h] == label).collect())
+        [0, 1, 2].map(|label| set_of((0..self.labels.len()).filter(|&h| self.labels[h] == label)))
     }
 
     /// The phase of a count is the parity of the other two together.

@@ -62,6 +62,9 @@ pub enum Error {
     /// A hole that the board does not have.
     #[error("the board has no hole {0}")]
     NoSuchHole(Hole),
+    /// A list of holes that has this one twice.
+    #[error("{0} is named twice")]
+    Repeated(Hole),
     /// The start and the goal do not have the same holes. This is one that only one of them has.
     #[error("the goal is on another board: only one of the two has a hole {0}")]
     OtherBoard(Hole),

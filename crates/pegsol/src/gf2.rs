@@ -1,6 +1,6 @@
 //! Linear algebra over GF(2), with sets of holes as vectors.
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Word, set_of};
 
 /// The sets that meet each of `vectors` in an even number of holes: a basis of them.
 ///
@@ -21,14 +21,14 @@ pub(crate) fn annihilator(
         let pivot = rest.swap_remove(found);
         for vector in rest.iter_mut().chain(rows.iter_mut().map(|(_, row)| row)) {
             if vector.has(hole) {
-                *vector = *vector ^ pivot;
+                *vector ^= pivot;
             }
         }
         rows.push((hole, pivot));
     }
     let set = |hole| {
         let pivots = rows.iter().filter(|(_, row)| row.has(hole)).map(|&(pivot, _)| pivot);
-        (hole, pivots.chain([hole]).collect())
+        (hole, set_of(pivots.chain([hole])))
     };
     free.into_iter().map(set).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Word};
 use crate::{Board, Error, Hole, Lattice, Position};
 
 const NAMES: &str = "a built-in board: english, french, wiegleb, diamond41, diagonal8x8, \
@@ -76,7 +76,7 @@ fn shape(
 }
 
 fn vacated(board: &Board, hole: usize) -> Position {
-    Position::of(board, board.all() ^ Bits::one(hole))
+    Position::of(board, board.all() ^ Bits::bit(hole))
 }
 
 impl FromStr for Position {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use gamecore::{Puzzle, Retract};
 
-use crate::bits::Bits;
-use crate::{Board, Error, Hole, Illegal, IllegalJump, Jump};
+use crate::bits::{Bits, HoleSet, Word, set_of};
+use crate::{Board, Error, Hole, Illegal, IllegalJump, Jump, Lattice};
 
 /// A board with pegs in some of its holes.
 ///
@@ -75,7 +75,13 @@ impl Position {
     /// The pegs that stand on another board, usually one of this board's [parts](Board::parts).
     #[must_use]
     pub fn on(&self, board: &Board) -> Position {
-        Position::of(board, self.pegs().filter_map(|hole| board.index(hole)).collect())
+        Position::of(board, set_of(self.pegs().filter_map(|hole| board.index(hole))))
+    }
+
+    /// The same holes and pegs, with the jumps of another lattice.
+    #[must_use]
+    pub fn with_lattice(&self, lattice: Lattice) -> Position {
+        Position::of(&Board::of_sorted(lattice, self.board.holes().to_vec()), self.pegs)
     }
 
     /// The legal jumps.
@@ -121,7 +127,7 @@ impl Position {
     }
 
     fn flipped(&self, triple: [usize; 3]) -> Position {
-        Position::of(&self.board, self.pegs ^ Bits::from_iter(triple))
+        Position::of(&self.board, self.pegs ^ set_of(triple))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use gamecore::Stop;
+
 use crate::text::{counted, listed, wrapped};
 use crate::{Board, Error, IllegalJump, Jump, Position};
 
@@ -66,7 +68,8 @@ impl Problem {
     pub fn new(start: Position, goal: impl Into<Goal>) -> Result<Problem, Error> {
         let goal = goal.into();
         if let Goal::Exactly(goal) = &goal {
-            let (ours, theirs) = (start.board(), goal.board());
+            let ours = start.board();
+            let theirs = goal.board();
             if ours.lattice() != theirs.lattice() {
                 return Err(Error::OtherLattice);
             }
@@ -96,12 +99,10 @@ impl Problem {
         Problem { start: start.clone(), goal: Goal::Pegs(pegs) }
     }
 
-    /// Problems on the board's parts that together are this one. A number of pegs could be shared
-    /// out among the parts in many ways, so such a problem stays whole.
-    pub(crate) fn parts(&self) -> Vec<Problem> {
-        let Goal::Exactly(goal) = &self.goal else { return vec![self.clone()] };
-        let on = |part| Problem { start: self.start.on(part), goal: goal.on(part).into() };
-        self.board().parts().iter().map(on).collect()
+    /// Replays what a search gives as a solution, and sees that it ends on the goal.
+    pub(crate) fn solved_by(&self, jumps: Vec<Jump>) -> Result<Solution, Stop> {
+        let solution = Solution::found(&self.start, jumps)?;
+        if self.goal.is_met_by(solution.finish()) { Ok(solution) } else { Err(Stop::Fault) }
     }
 }
 
@@ -126,8 +127,12 @@ impl Solution {
     }
 
     /// Replays what a search found: a fault there must not pass for an answer.
-    pub(crate) fn found(start: &Position, jumps: Vec<Jump>) -> Solution {
-        Solution::new(start.clone(), jumps).expect("a search plays only legal jumps")
+    pub(crate) fn found(start: &Position, jumps: Vec<Jump>) -> Result<Solution, Stop> {
+        Solution::new(start.clone(), jumps).map_err(|_| Stop::Fault)
+    }
+
+    pub(crate) fn unplayed(start: &Position) -> Solution {
+        Solution { start: start.clone(), jumps: Vec::new(), finish: start.clone() }
     }
 
     /// The position before the first jump.

@@ -1,12 +1,18 @@
 //! The search, one level at a time.
 //!
 //! Every jump removes one peg, so positions can repeat only within a *level*: those with the same
-//! number of pegs. Each search but that for the fewest moves is built from one operation, finding all positions one jump
-//! from a level, with one representative for each set of symmetric positions.
+//! number of pegs. Each search but that for the fewest moves is built from one operation, finding
+//! all positions one jump from a level, with one representative for each set of symmetric positions.
+//!
+//! Only the loops over positions are compiled for each width of word. The tables that they read are
+//! built once, from a [`Layout`].
 
 mod bitmap;
+mod chains;
 mod guide;
-mod kernel;
+mod layout;
+mod least;
+mod list;
 mod merson;
 mod moves;
 mod paths;
@@ -15,20 +21,26 @@ mod shards;
 mod sieve;
 mod space;
 mod stepper;
-#[cfg(test)]
-mod tests;
+mod threads;
 mod winning;
-mod word;
-mod work;
 
+pub use layout::Layout;
+pub use least::Least;
+pub use list::List;
+pub use merson::Merson;
+pub use moves::Deepening;
 pub(crate) use moves::{Bracket, shorten};
-pub(crate) use reach::{Outcome, descend, reach};
+pub(crate) use reach::descend;
+pub use reach::{Outcome, reach};
+pub use sieve::Sieve;
+pub use space::Space;
+pub use stepper::Stepper;
+pub use threads::Threads;
 pub(crate) use winning::{Winning, reachable, winning};
-pub(crate) use work::{Options, Work};
 
 /// Which way a search runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Way {
+pub enum Way {
     Forward = 0,
     Backward = 1,
 }

@@ -1,33 +1,46 @@
 //! The fewest moves, by Barker and Korf's bidirectional breadth-first iterative deepening.
 //!
-//! Here a layer holds the positions that are so many *moves* from one end, whatever their number of
+//! Here a *layer* holds the positions that are so many moves from one end, whatever their number of
 //! pegs. For each bound in turn, layers are grown from both ends until their depths add up to it.
-//! A position is dropped if an earlier layer has it, if a pagoda function refutes it, or if
-//! [Merson regions](super::merson) show that the other end is too far. None of these drops a position
-//! of a shortest solution, so the first bound at which the last two layers meet is the least.
+//! A position is dropped if an earlier layer has it, if a [pagoda function](super::sieve) refutes
+//! it, or if [Merson regions](super::merson) show that the other end is too far. None of these drops
+//! a position of a shortest solution, so the first bound at which the last two layers meet is the
+//! least.
+//!
+//! **Soundness of dropping repeats.** If fewer moves reach a position, then taking that way to it
+//! shortens any solution through it. The peg that moved last need not be remembered: a solution in
+//! which it goes on has that whole chain as one move, which is listed too.
 //!
 //! Between bounds, a beam looks for short solutions. It can end the search a bound early, and gives a
-//! good answer where the proof is out of reach.
+//! good answer where the proof is out of reach. It never raises the lower bound.
 
-use gamecore::Stop;
+use gamecore::{Meter, Stop};
 
 use super::Way::{self, Backward, Forward};
+use super::chains::Chains;
 use super::guide::Guide;
-use super::merson::{Merson, Regions};
-use super::shards::{Shards, Sink};
+use super::list::{List, compact};
+use super::merson::Merson;
+use super::shards::Shards;
 use super::sieve::Sieve;
-use super::space::{LANES, Space};
-use super::word::{Word, with_word};
-use super::work::{List, Work};
-use crate::bits::Bits;
+use super::space::{Space, narrower, with_word};
+use super::threads::BATCH;
+use crate::bits::{HoleSet, Word};
+use crate::options::Options;
 use crate::pagoda::Aim;
-use crate::{Jump, Solution};
+use crate::{Jump, Solution, Technique};
 
 /// The positions that are probed before looking whether the ends have met.
 const PROBE: usize = 1 << 16;
-
-/// The positions that the exhaustive search examines for each one in a beam's width.
-const EFFORT: u64 = 2048;
+/// The positions whose moves a thread lists at a time. Moves take longer than jumps.
+const MOVES_BATCH: usize = BATCH / 8;
+/// The nodes that the exhaustive search spends for each position in a beam's width.
+const NODES_PER_WIDTH: u64 = 2048;
+/// A narrower beam than this seldom finds a short solution.
+const NARROWEST: usize = 16;
+/// With more pegs than the English board has, the exhaustive search may get nowhere, so a beam goes
+/// first.
+const MANY_PEGS: usize = 32;
 
 /// What is known of the fewest moves.
 pub(crate) struct Bracket {
@@ -38,120 +51,91 @@ pub(crate) struct Bracket {
 }
 
 /// Narrows the bracket from both sides, until it is closed.
-pub(crate) fn shorten(aim: &Aim, bracket: &mut Bracket, work: &Work) -> Result<(), Stop> {
+pub(crate) fn shorten(
+    aim: &Aim,
+    bracket: &mut Bracket,
+    options: Options,
+    meter: &Meter,
+) -> Result<(), Stop> {
     let start = bracket.best.start().clone();
     with_word!(start.board().len(), W => {
-        let space = Space::<W>::new(&start, aim, work)?;
-        let _claim = work.claim(space.bytes() * 256 * size_of::<Regions>())?;
-        let search = Search::new(&space, aim, work);
-        let mut sieves = [Forward, Backward].map(|way| Sieve::new(&space, aim, way, work));
-        while !search.hopeful(space.start, Forward, bracket.at_least) {
-            bracket.at_least += 1;
-        }
-        let (mut effort, mut tried) = (0, 0);
-        while bracket.at_least < bracket.best.moves().count() {
-            // A large board gets a beam at once, since its exhaustive search may get nowhere.
-            let least = if start.peg_count() > 32 || work.options.eager { 16 } else { 0 };
-            let width = ((effort / EFFORT) as usize).max(least);
-            let found = if width >= 16.max(2 * tried) {
-                tried = width;
-                search.beam(bracket.best.moves().count() - 1, width, &mut sieves[0])?
-            } else {
-                let before = work.examined();
-                let found = search.within(bracket.at_least, &mut sieves)?;
-                bracket.at_least += usize::from(found.is_none());
-                effort += work.examined() - before;
-                found
-            };
-            if let Some(jumps) = found {
-                bracket.best = Solution::found(&start, jumps);
-            }
-        }
-        Ok(())
+        let space = Space::<W>::new(&start, aim, options, meter)?;
+        Deepening::new(&space, aim, options, meter)?.shorten(bracket)
     })
 }
 
-/// A jump from some hole.
+/// What a position must be, besides near enough, to be listed.
 #[derive(Clone, Copy)]
-struct Ray<W> {
-    line: usize,
-    to: usize,
-    /// The holes that it passes and lands on, and by way, which of them must hold pegs.
-    ahead: W,
-    needs: [W; 2],
+enum Wanted<'a, W> {
+    Any,
+    Pegs(usize),
+    Among(&'a Shards<W>),
 }
 
-struct Search<'a, W> {
+pub struct Deepening<'a, W> {
     space: &'a Space<W>,
     aim: &'a Aim,
-    work: &'a Work,
-    /// By bit.
-    rays: Vec<Vec<Ray<W>>>,
-    merson: Merson<W>,
-    /// The regions that are full at the start, and those that are full in some goal.
-    filled: [Regions; 2],
+    options: Options,
+    meter: &'a Meter,
+    chains: Chains<'a, W>,
+    merson: Merson,
+    sieves: [Sieve<'a>; 2],
 }
 
-impl<'a, W: Word> Search<'a, W> {
-    fn new(space: &'a Space<W>, aim: &'a Aim, work: &'a Work) -> Self {
-        let mut rays = vec![Vec::new(); space.holes.len()];
-        for (line, &[a, over, c]) in space.lines.iter().enumerate() {
-            for (from, to) in [(a, c), (c, a)] {
-                let (ahead, needs) = (Bits::from_iter([over, to]), [Bits::one(over), Bits::EMPTY]);
-                rays[from].push(Ray {
-                    line,
-                    to,
-                    ahead: W::narrow(ahead),
-                    needs: needs.map(W::narrow),
-                });
-            }
-        }
-        let merson = Merson::new(space);
-        let at_goal = match aim {
-            Aim::Among(goals) => {
-                goals.iter().fold(0, |all, &goal| all | merson.filled(space.pack(goal)))
-            }
-            Aim::Pegs(_) => 0,
-        };
-        Search { space, aim, work, rays, filled: [merson.filled(space.start), at_goal], merson }
+impl<'a, W: Word> Deepening<'a, W> {
+    pub fn new(
+        space: &'a Space<W>,
+        aim: &'a Aim,
+        options: Options,
+        meter: &'a Meter,
+    ) -> Result<Self, Stop> {
+        Ok(Deepening {
+            space,
+            aim,
+            options,
+            meter,
+            chains: Chains::new(space, aim, options),
+            merson: Merson::new(&space.layout, aim, options, meter)?,
+            sieves: Sieve::pair(&space.layout, aim, options, meter),
+        })
     }
 
-    /// Whether a position may be within so many moves of the end that a search this way heads for.
-    #[inline(always)]
-    fn hopeful(&self, position: W, way: Way, moves: usize) -> bool {
-        if moves >= self.merson.capacity {
-            return true;
+    fn shorten(&mut self, bracket: &mut Bracket) -> Result<(), Stop> {
+        while !self.merson.allows(self.space.start, Forward, bracket.at_least) {
+            bracket.at_least += 1;
         }
-        let filled = self.merson.filled(position);
-        !match (way, self.aim) {
-            (Backward, _) => self.merson.exceed(self.filled[0] & !filled, moves),
-            (Forward, Aim::Among(_)) => self.merson.exceed(filled & !self.filled[1], moves),
-            // Each peg that remains can keep one region full.
-            (Forward, Aim::Pegs(pegs)) => self.merson.exceed(filled, moves + pegs),
+        let beam_first = self.space.start.len() > MANY_PEGS || self.options.eager;
+        let least_width = if beam_first { NARROWEST } else { 0 };
+        let mut exhaustive_nodes = 0;
+        let mut last_width = 0;
+        while bracket.at_least < bracket.best.moves().count() {
+            let width = ((exhaustive_nodes / NODES_PER_WIDTH) as usize).max(least_width);
+            let beam_is_due = width >= NARROWEST.max(2 * last_width);
+            let found = if beam_is_due && self.options.uses(Technique::Beams) {
+                last_width = width;
+                self.beam(bracket.best.moves().count() - 1, width)?
+            } else {
+                let before = self.meter.progress().nodes();
+                let found = self.within(bracket.at_least)?;
+                bracket.at_least += usize::from(found.is_none());
+                exhaustive_nodes += self.meter.progress().nodes() - before;
+                found
+            };
+            if let Some(jumps) = found {
+                bracket.best = Solution::found(bracket.best.start(), jumps)?;
+            }
         }
+        Ok(())
     }
 
     /// A solution of `bound` moves, given that none has fewer.
-    fn within(&self, bound: usize, sieves: &mut [Sieve<W>; 2]) -> Result<Option<Vec<Jump>>, Stop> {
-        let (space, work) = (self.space, self.work);
-        let mut ends = [vec![work.copy(&[space.start])?], Vec::new()];
-        if let Aim::Among(goals) = self.aim {
-            ends[Backward as usize].push(work.copy(&space.level(goals))?);
-        }
-        let narrower = |ends: &[Vec<List<W>>; 2]| {
-            let size = |way: Way| ends[way as usize].last().map_or(usize::MAX, |last| last.len());
-            if size(Backward) < size(Forward) { Backward } else { Forward }
-        };
+    fn within(&mut self, bound: usize) -> Result<Option<Vec<Jump>>, Stop> {
+        let mut ends = self.space.ends(self.aim, self.meter)?;
         for _ in 1..bound {
-            let way = narrower(&ends);
-            let (layers, sieve) = (&mut ends[way as usize], &mut sieves[way as usize]);
-            let left = bound - layers.len();
-            let mut next =
-                self.beyond(&layers[layers.len() - 1], way, |p| self.hopeful(p, way, left))?;
-            layers.iter().try_for_each(|layer| next.remove(layer, work))?;
-            let mut next = next.drain(work)?;
-            sieve.sift(&mut next)?;
-            sieve.learn(&mut next)?;
+            let way = narrower(&ends, self.options);
+            let layers = &mut ends[way as usize];
+            let mut next = self.next_layer(layers, way, bound - layers.len())?;
+            self.sieves[way as usize].learn(&mut next)?;
             if next.is_empty() {
                 return Ok(None);
             }
@@ -159,18 +143,16 @@ impl<'a, W: Word> Search<'a, W> {
         }
 
         // The last move is only probed.
-        let way = narrower(&ends);
+        let way = narrower(&ends, self.options);
         let other = ends[way.opposite() as usize].pop();
-        let other = other.map(|layer| Shards::of(&layer, work)).transpose()?;
-        let meets = |position: W| match &other {
-            Some(layer) => layer.contains(position),
-            None => position.widen().len() == self.aim.pegs(),
-        };
+        let other =
+            other.map(|it| Shards::of(&it, self.options.threads, self.meter)).transpose()?;
+        let wanted = other.as_ref().map_or(Wanted::Pegs(self.aim.pegs()), Wanted::Among);
         let near = &ends[way as usize];
-        let (left, mut met) = (bound - near.len(), None);
+        let mut met = None;
         for piece in near[near.len() - 1].chunks(PROBE) {
-            let found = self.beyond(piece, way, |p| self.hopeful(p, way, left) && meets(p))?;
-            met = found.drain(work)?.iter().copied().min();
+            let found = self.beyond(piece, way, bound - near.len(), wanted)?;
+            met = found.drain(self.meter)?.iter().copied().min();
             if met.is_some() {
                 break;
             }
@@ -187,59 +169,71 @@ impl<'a, W: Word> Search<'a, W> {
 
     /// Perhaps a solution of `bound` moves at most. Each layer keeps its best positions for each
     /// number of pegs, so that those which are far ahead but doomed do not crowd out the rest.
-    fn beam(
-        &self,
-        bound: usize,
-        width: usize,
-        sieve: &mut Sieve<W>,
-    ) -> Result<Option<Vec<Jump>>, Stop> {
-        let (space, work) = (self.space, self.work);
-        let guide = Guide::new(space, self.aim, Forward, 0, work)?;
-        let pegs = |position: &W| position.widen().len();
+    fn beam(&self, bound: usize, width: usize) -> Result<Option<Vec<Jump>>, Stop> {
+        let guide = Guide::new(&self.space.layout, self.aim, Forward, 0, self.meter)?;
         let is_goal = |position: &&W| match self.aim {
-            _ if pegs(position) != self.aim.pegs() => false,
-            Aim::Among(goals) => goals.contains(&space.unpack(**position)),
+            _ if position.len() != self.aim.pegs() => false,
+            Aim::Among(goals) => goals.contains(&self.space.unpack(**position)),
             Aim::Pegs(_) => true,
         };
-        let mut layers = vec![work.copy(&[space.start])?];
+        let mut layers = vec![List::copy(&[self.space.start], self.meter)?];
         for left in (0..bound).rev() {
-            let last = &layers[layers.len() - 1];
-            let mut next = self.beyond(last, Forward, |p| self.hopeful(p, Forward, left))?;
-            layers.iter().try_for_each(|layer| next.remove(layer, work))?;
-            let mut next = next.drain(work)?;
+            let next = self.next_layer(&layers, Forward, left)?;
             if let Some(&goal) = next.iter().filter(is_goal).min() {
                 let mut path = self.retrace(layers, goal, Backward)?;
                 path.reverse();
                 return self.jumps(&path[1..]).map(Some);
             }
-            sieve.sift(&mut next)?;
-            next.sort_unstable_by_key(pegs);
-            let mut kept = Vec::new();
-            for alike in next.chunk_by(|a, b| pegs(a) == pegs(b)) {
-                let mut alike = work.copy(alike)?;
-                guide.narrow(&mut alike, width, work)?;
-                kept.extend_from_slice(&alike);
+            let mut next = by_pegs(next, self.meter)?;
+            let mut kept = 0;
+            let mut done = 0;
+            while let Some(alike) = next[done..].chunk_by(|a, b| a.len() == b.len()).next() {
+                done += alike.len();
+                let mut best = List::copy(alike, self.meter)?;
+                guide.narrow(&mut best, width, self.options, self.meter)?;
+                next[kept..][..best.len()].copy_from_slice(&best);
+                kept += best.len();
             }
-            layers.push(work.copy(&kept)?);
+            next.truncate(kept)?;
+            layers.push(next);
         }
         Ok(None)
     }
 
-    /// The positions that are one move from a layer, and are wanted.
+    /// The layer after these, without what cannot be on a shortest solution that has so many moves
+    /// `left` after it.
+    pub fn next_layer(&self, layers: &[List<W>], way: Way, left: usize) -> Result<List<W>, Stop> {
+        let mut next = self.beyond(&layers[layers.len() - 1], way, left, Wanted::Any)?;
+        if self.options.uses(Technique::Repeats) {
+            layers.iter().try_for_each(|layer| next.remove(layer, self.meter))?;
+        }
+        let mut next = next.drain(self.meter)?;
+        self.sieves[way as usize].sift(&mut next)?;
+        Ok(next)
+    }
+
+    /// The positions one move from a layer that are wanted, and that may be within so many moves
+    /// `left` of the other end.
     fn beyond(
         &self,
         layer: &[W],
         way: Way,
-        wanted: impl Fn(W) -> bool + Sync,
+        left: usize,
+        wanted: Wanted<W>,
     ) -> Result<Shards<W>, Stop> {
-        Shards::gather(layer, 256, self.work, |batch, sink: &mut Sink<W>| {
-            let mut chains = Chains::new(self, way, |next, _: &[usize]| {
-                if wanted(next) {
-                    sink.push(next)
+        Shards::gather(layer, MOVES_BATCH, self.options.threads, self.meter, &|batch, sink| {
+            self.chains.visit(batch, way, self.meter, |next, _| {
+                let listed = self.merson.allows(next, way, left)
+                    && match wanted {
+                        Wanted::Any => true,
+                        Wanted::Pegs(pegs) => next.len() == pegs,
+                        Wanted::Among(layer) => layer.contains(next),
+                    };
+                if listed {
+                    sink.push(next);
                 }
                 sink.outcome
-            });
-            batch.iter().try_for_each(|&position| chains.all(position))
+            })
         })
     }
 
@@ -247,29 +241,29 @@ impl<'a, W: Word> Search<'a, W> {
     fn retrace(&self, layers: Vec<List<W>>, from: W, way: Way) -> Result<Vec<W>, Stop> {
         let mut path = vec![from];
         for mut layer in layers.into_iter().rev() {
-            self.beyond(&path[path.len() - 1..], way, |_| true)?.keep(
-                &mut layer,
-                |p| p,
-                self.work,
-            )?;
-            path.push(*layer.iter().min().expect("each position came from the layer before"));
+            let near = self.beyond(&path[path.len() - 1..], way, usize::MAX, Wanted::Any)?;
+            layer.retain(self.options.threads, self.meter, &|batch| {
+                compact(batch, |position| near.contains(position))
+            })?;
+            // Each position of a layer came from the layer before.
+            path.push(*layer.iter().min().ok_or(Stop::Fault)?);
         }
         Ok(path)
     }
 
     /// The jumps from the start through positions that those of the path stand for.
     fn jumps(&self, path: &[W]) -> Result<Vec<Jump>, Stop> {
-        let (mut position, mut jumps) = (self.space.start, Vec::new());
+        let mut position = self.space.start;
+        let mut jumps = Vec::new();
         for &wanted in path {
-            let mut found = Vec::new();
-            let note = |next, lines: &[usize]| {
-                if next == wanted && found.is_empty() {
-                    found = lines.to_vec();
+            let mut found = None;
+            self.chains.visit(&[position], Forward, self.meter, |next, lines| {
+                if next == wanted {
+                    found.get_or_insert_with(|| lines.to_vec());
                 }
                 Ok(())
-            };
-            Chains::new(self, Forward, note).all(position)?;
-            for line in found {
+            })?;
+            for line in found.ok_or(Stop::Fault)? {
                 jumps.push(self.space.jump(position, line));
                 position = self.space.flipped(position, line);
             }
@@ -278,61 +272,16 @@ impl<'a, W: Word> Search<'a, W> {
     }
 }
 
-/// Lists moves: `visit` gets the position that stands for each result, and the lines jumped along.
-struct Chains<'a, W, F> {
-    search: &'a Search<'a, W>,
-    way: Way,
-    visit: F,
-    lines: Vec<usize>,
-    /// The most jumps that a move from the present position can have.
-    room: usize,
-    steps: u16,
-}
-
-impl<'a, W: Word, F: FnMut(W, &[usize]) -> Result<(), Stop>> Chains<'a, W, F> {
-    fn new(search: &'a Search<'a, W>, way: Way, visit: F) -> Self {
-        Chains { search, way, visit, lines: Vec::new(), room: 0, steps: 0 }
+/// The positions in the order of their numbers of pegs, by a counting sort.
+fn by_pegs<W: Word>(layer: List<W>, meter: &Meter) -> Result<List<W>, Stop> {
+    let mut places = vec![0; W::BITS + 2];
+    layer.iter().for_each(|position| places[position.len() + 1] += 1);
+    (1..places.len()).for_each(|pegs| places[pegs] += places[pegs - 1]);
+    let mut sorted = List::zeroed(layer.len(), meter)?;
+    for &position in layer.iter() {
+        let place = &mut places[position.len()];
+        sorted[*place] = position;
+        *place += 1;
     }
-
-    fn all(&mut self, position: W) -> Result<(), Stop> {
-        let (space, pegs) = (self.search.space, position.widen().len());
-        self.room = match self.way {
-            Forward => pegs.saturating_sub(self.search.aim.pegs()),
-            Backward => space.start.widen().len().saturating_sub(pegs),
-        };
-        let (images, mut outcome) = (space.images(position), Ok(()));
-        space.legal(position, self.way, |line| {
-            let [a, _, c] = space.lines[line];
-            let to = if position.widen().has(a) { c } else { a };
-            outcome = outcome.and_then(|()| self.jump(&images, line, to));
-        });
-        outcome
-    }
-
-    /// Plays or takes back one jump, and then each that the same peg can go on with.
-    fn jump(&mut self, before: &[W; LANES], line: usize, to: usize) -> Result<(), Stop> {
-        if self.lines.len() == self.room {
-            return Ok(());
-        }
-        // On a large board one position can have more moves than could ever be listed.
-        self.steps = self.steps.wrapping_add(1);
-        if self.steps == 0 {
-            self.search.work.check()?;
-        }
-        let (space, mut images) = (self.search.space, *before);
-        let (order, mut least) = (space.group.len(), space.flipped(before[0], line));
-        for (image, &flip) in images.iter_mut().zip(&space.flips[line * order..][..order]) {
-            *image = *image ^ flip;
-            least = least.min(*image);
-        }
-        self.lines.push(line);
-        (self.visit)(least, &self.lines)?;
-        for ray in &self.search.rays[to] {
-            if images[0] & ray.ahead == ray.needs[self.way as usize] {
-                self.jump(&images, ray.line, ray.to)?;
-            }
-        }
-        self.lines.pop();
-        Ok(())
-    }
+    Ok(sorted)
 }

@@ -2,25 +2,34 @@
 //!
 //! A round grows levels from the start and from the goal until they are one jump apart. One end
 //! leads, and keeps only the best `width` positions of each level; the other is kept whole, and stops
-//! when it is wider than that. Rounds get wider. If the ends meet, that is a solution. If they do
-//! not, and nothing was cut but what a pagoda function refutes, the search was exhaustive.
+//! when it is wider than that. Rounds get wider.
+//!
+//! **Soundness of searching backward.** A solution has one position in each level. It can be
+//! reached from the start, and from the goal by taking jumps back. So wherever the two ends stop
+//! growing, they meet if there is a solution; and if either end dies out, there is none.
+//!
+//! **Soundness of beams.** A beam does cut solutions off, so a round that has cut anything denies
+//! nothing: it has only missed. The exception is a round in which the end that is kept whole dies
+//! out, which owes nothing to the beam.
 
 use std::ops::RangeInclusive;
 
-use gamecore::Stop;
+use gamecore::{Meter, Stop};
+use smallvec::SmallVec;
 
 use super::Way::{self, Backward, Forward};
 use super::guide::Guide;
+use super::list::List;
 use super::sieve::Sieve;
-use super::space::Space;
+use super::space::{self, Space, with_word};
 use super::stepper::Stepper;
-use super::word::{Word, with_word};
-use super::work::{List, Work};
+use crate::bits::{HoleSet, Word};
+use crate::options::Options;
 use crate::pagoda::Aim;
-use crate::{Jump, Position};
+use crate::{Jump, Position, Technique};
 
 #[derive(Debug)]
-pub(crate) enum Outcome {
+pub enum Outcome {
     Found(Vec<Jump>),
     /// There is no solution: so many positions were listed, symmetric ones once.
     Exhausted(u64),
@@ -28,93 +37,95 @@ pub(crate) enum Outcome {
     Missed,
 }
 
-/// Searches with beams of these widths. The aim must be in the start's class and have fewer pegs.
-pub(crate) fn reach(
+/// Searches with beams of these widths, for an aim that has been screened.
+pub fn reach(
     start: &Position,
     aim: &Aim,
     widths: RangeInclusive<usize>,
-    work: &Work,
+    options: Options,
+    meter: &Meter,
 ) -> Result<Outcome, Stop> {
     with_word!(start.board().len(), W => {
-        let space = Space::<W>::new(start, aim, work)?;
-        let mut search = Search {
-            stepper: Stepper::new(&space, work),
-            sieves: [Forward, Backward].map(|way| Sieve::new(&space, aim, way, work)),
-            aim,
-        };
-        let (mut width, mut round) = (*widths.start(), 0);
-        while width <= *widths.end() {
-            let lead = if round % 2 == 1 && matches!(aim, Aim::Among(_)) { Backward } else { Forward };
-            match search.round(lead, width, round)? {
-                Outcome::Missed => (width, round) = (width.saturating_mul(2), round + 1),
-                settled => return Ok(settled),
-            }
-        }
-        Ok(Outcome::Missed)
+        let space = Space::<W>::new(start, aim, options, meter)?;
+        Beams::new(&space, aim, options, meter).widen(widths)
     })
 }
 
 /// Plays on for as long as a beam of this width can.
-pub(crate) fn descend(start: &Position, width: usize, work: &Work) -> Result<Vec<Jump>, Stop> {
+pub(crate) fn descend(
+    start: &Position,
+    width: usize,
+    options: Options,
+    meter: &Meter,
+) -> Result<Vec<Jump>, Stop> {
     let aim = Aim::Pegs(1);
     with_word!(start.board().len(), W => {
-        let space = Space::<W>::new(start, &aim, work)?;
-        let (mut stepper, guide) = (Stepper::new(&space, work), Guide::new(&space, &aim, Forward, 0, work)?);
-        let mut levels = vec![work.copy(&[space.start])?];
-        loop {
-            let last = &levels[levels.len() - 1];
-            let mut next = stepper.advance(last, Forward)?;
-            if next.is_empty() {
-                let path = retrace(&space, &levels[..levels.len() - 1], last[0], Backward, work)?;
-                return Ok(jumps(&space, path.into_iter().rev().skip(1)));
-            }
-            guide.narrow(&mut next, width, work)?;
-            levels.push(next);
-        }
+        let space = Space::<W>::new(start, &aim, options, meter)?;
+        Beams::new(&space, &aim, options, meter).descend(width)
     })
 }
 
-struct Search<'a, W> {
-    stepper: Stepper<'a, W>,
-    sieves: [Sieve<'a, W>; 2],
+struct Beams<'a, W> {
+    space: &'a Space<W>,
     aim: &'a Aim,
+    options: Options,
+    meter: &'a Meter,
+    stepper: Stepper<'a, W>,
+    sieves: [Sieve<'a>; 2],
 }
 
-impl<W: Word> Search<'_, W> {
-    fn round(&mut self, lead: Way, width: usize, round: usize) -> Result<Outcome, Stop> {
-        let (space, work) = (self.stepper.space, self.stepper.work);
-        let guide = Guide::new(space, self.aim, lead, round, work)?;
-        let mut ends = [vec![work.copy(&[space.start])?], Vec::new()];
-        if let Aim::Among(goals) = self.aim {
-            ends[Backward as usize].push(work.copy(&space.level(goals))?);
+impl<'a, W: Word> Beams<'a, W> {
+    fn new(space: &'a Space<W>, aim: &'a Aim, options: Options, meter: &'a Meter) -> Self {
+        let stepper = Stepper::new(space, options, meter);
+        let sieves = Sieve::pair(&space.layout, aim, options, meter);
+        Beams { space, aim, options, meter, stepper, sieves }
+    }
+
+    /// Doubles the width until a round settles the problem. The two ends take turns to lead.
+    fn widen(&mut self, widths: RangeInclusive<usize>) -> Result<Outcome, Stop> {
+        let two_ends = matches!(self.aim, Aim::Among(_)) && self.options.uses(Technique::Backward);
+        let mut width = *widths.start();
+        let mut round = 0;
+        while widths.contains(&width) {
+            let lead = if round % 2 == 1 && two_ends { Backward } else { Forward };
+            match self.round(lead, width, round)? {
+                Outcome::Missed => width = width.saturating_mul(2),
+                settled => return Ok(settled),
+            }
+            round += 1;
         }
-        let levels = space.start.widen().len() - self.aim.pegs() + 1;
-        let (mut listed, mut cut) = (1, false);
+        Ok(Outcome::Missed)
+    }
+
+    fn round(&mut self, lead: Way, width: usize, round: usize) -> Result<Outcome, Stop> {
+        let guide = Guide::new(&self.space.layout, self.aim, lead, round, self.meter)?;
+        let mut ends = self.space.ends(self.aim, self.meter)?;
+        let levels = self.space.start.len() - self.aim.pegs() + 1;
+        let mut listed = 1;
+        let mut cut = false;
         while ends[0].len() + ends[1].len() < levels {
-            let size = |way: Way| ends[way as usize].last().map_or(usize::MAX, |last| last.len());
-            let way =
-                if size(lead.opposite()) <= size(lead).min(width) { lead.opposite() } else { lead };
-            let (end, sieve) = (&mut ends[way as usize], &mut self.sieves[way as usize]);
+            let size = |way| space::width(&ends, way, self.options);
+            let follows = size(lead.opposite()) <= size(lead).min(width);
+            let way = if follows { lead.opposite() } else { lead };
+            let end = &mut ends[way as usize];
+            let sieve = &mut self.sieves[way as usize];
             let mut next = self.stepper.advance(&end[end.len() - 1], way)?;
             listed += next.len() as u64;
             sieve.sift(&mut next)?;
             if way == lead && next.len() > width {
-                guide.narrow(&mut next, width, work)?;
+                guide.narrow(&mut next, width, self.options, self.meter)?;
                 cut = true;
             }
             sieve.learn(&mut next)?;
             if next.is_empty() {
-                return Ok(if cut && way == lead {
-                    Outcome::Missed
-                } else {
-                    Outcome::Exhausted(listed)
-                });
+                let whole = follows || !cut;
+                return Ok(if whole { Outcome::Exhausted(listed) } else { Outcome::Missed });
             }
             end.push(next);
         }
 
         let [mut before, mut after] = ends;
-        let Some(mut middle) = before.pop() else { return Ok(Outcome::Missed) };
+        let mut middle = before.pop().ok_or(Stop::Fault)?;
         if let Some(last) = after.last_mut() {
             // The smaller of the two is expanded.
             if middle.len() < last.len() {
@@ -125,46 +136,64 @@ impl<W: Word> Search<'_, W> {
         let Some(&middle) = middle.first() else {
             return Ok(if cut { Outcome::Missed } else { Outcome::Exhausted(listed) });
         };
-        let first = retrace(space, &before, middle, Backward, work)?;
-        let second = retrace(space, &after, middle, Forward, work)?;
-        let path = first.into_iter().rev().chain(second.into_iter().skip(1));
-        Ok(Outcome::Found(jumps(space, path.skip(1))))
+        let mut path = self.retrace(&before, middle, Backward)?;
+        path.reverse();
+        path.extend(&self.retrace(&after, middle, Forward)?[1..]);
+        self.jumps(&path[1..]).map(Outcome::Found)
     }
-}
 
-/// A chain of neighbours from `position` through the levels, from the last to the first.
-fn retrace<W: Word>(
-    space: &Space<W>,
-    levels: &[List<W>],
-    mut position: W,
-    way: Way,
-    work: &Work,
-) -> Result<Vec<W>, Stop> {
-    let mut path = vec![position];
-    for level in levels.iter().rev() {
-        work.check()?;
-        let mut near = Vec::new();
-        space.neighbours(position, way, |_, next| near.push(next));
-        near.sort_unstable();
-        let found = level.iter().find(|other| near.binary_search(other).is_ok());
-        position = *found.expect("each position of a level came from the level before");
-        path.push(position);
+    fn descend(&mut self, width: usize) -> Result<Vec<Jump>, Stop> {
+        let guide = Guide::new(&self.space.layout, self.aim, Forward, 0, self.meter)?;
+        let mut levels = Vec::new();
+        let mut last = List::copy(&[self.space.start], self.meter)?;
+        loop {
+            let mut next = self.stepper.advance(&last, Forward)?;
+            if next.is_empty() {
+                let mut path = self.retrace(&levels, last[0], Backward)?;
+                path.reverse();
+                return self.jumps(&path[1..]);
+            }
+            guide.narrow(&mut next, width, self.options, self.meter)?;
+            levels.push(std::mem::replace(&mut last, next));
+        }
     }
-    Ok(path)
-}
 
-/// The jumps from the start through positions that those of the path stand for.
-fn jumps<W: Word>(space: &Space<W>, path: impl Iterator<Item = W>) -> Vec<Jump> {
-    let mut position = space.start;
-    let jump = |wanted| {
-        let mut found = None;
-        space.neighbours(position, Forward, |line, next| {
-            found = found.or((next == wanted).then_some(line));
-        });
-        let line = found.expect("a jump from one image of a position has its like in the others");
-        let jump = space.jump(position, line);
-        position = space.flipped(position, line);
-        jump
-    };
-    path.map(jump).collect()
+    /// The positions one jump from this one, each with the line jumped along.
+    fn neighbours(&self, position: W, way: Way) -> SmallVec<[(usize, W); 32]> {
+        let mut found = SmallVec::new();
+        self.space.neighbours(position, way, |line, next| found.push((line, next)));
+        found
+    }
+
+    /// A chain of neighbours from `position` through the levels, from the last to the first.
+    ///
+    /// A solution has been found by now, and is not given up for lack of time: this reads each
+    /// level once, which takes far less than making it did.
+    fn retrace(&self, levels: &[List<W>], mut position: W, way: Way) -> Result<Vec<W>, Stop> {
+        let mut path = vec![position];
+        for level in levels.iter().rev() {
+            let mut near: SmallVec<[W; 32]> =
+                self.neighbours(position, way).iter().map(|&(_, next)| next).collect();
+            near.sort_unstable();
+            // Each position of a level came from the level before.
+            let found = level.iter().find(|other| near.binary_search(other).is_ok());
+            position = *found.ok_or(Stop::Fault)?;
+            path.push(position);
+        }
+        Ok(path)
+    }
+
+    /// The jumps from the start through positions that those of the path stand for.
+    fn jumps(&self, path: &[W]) -> Result<Vec<Jump>, Stop> {
+        let mut position = self.space.start;
+        let mut jumps = Vec::new();
+        for &wanted in path {
+            // A jump from one image of a position has its like in the others.
+            let near = self.neighbours(position, Forward);
+            let &(line, _) = near.iter().find(|&&(_, next)| next == wanted).ok_or(Stop::Fault)?;
+            jumps.push(self.space.jump(position, line));
+            position = self.space.flipped(position, line);
+        }
+        Ok(jumps)
+    }
 }

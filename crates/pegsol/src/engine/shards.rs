@@ -1,21 +1,26 @@
 //! A level as hash sets, for boards of any size.
 //!
 //! Positions are dealt among many sets by their hash. Threads then seldom wait for each other, and
-//! no one set's growth takes much time or memory.
+//! no one set's growth takes much time or memory. The sets hold whole positions, so two that have
+//! the same hash are never taken for each other.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
-use gamecore::Stop;
+use gamecore::cpu::Instructions;
+use gamecore::{Claim, Meter, Stop, with_instructions};
 use hashbrown::HashTable;
 
 use super::Way;
-use super::kernel::with_kernel;
+use super::list::List;
 use super::space::Space;
-use super::word::Word;
-use super::work::{BATCH, Claim, List, Work, compact, lock};
+use super::threads::{BATCH, Threads, lock, share};
+use crate::bits::{HoleSet, Word};
+use crate::options::Options;
 
 /// The positions that a thread gathers for one set before it takes the lock.
 const GATHER: usize = 256;
+/// With more sets, what a thread gathers for them would not stay in its cache.
+const MOST_SHARDS: usize = 256;
 
 struct Shard<W> {
     set: HashTable<W>,
@@ -23,31 +28,37 @@ struct Shard<W> {
 }
 
 impl<W: Word> Shard<W> {
-    fn insert(&mut self, positions: &[W], work: &Work) -> Result<(), Stop> {
+    fn insert(&mut self, positions: &[W], meter: &Meter) -> Result<(), Stop> {
         if self.set.len() + positions.len() > self.set.capacity() {
             let capacity = (self.set.len() + positions.len()).max(self.set.capacity() + 1);
             // The allocator can reuse only some of the smaller tables that this one has outgrown.
-            let claim = work.claim(table_bytes::<W>(capacity) * 3 / 2)?;
-            self.set.reserve(capacity - self.set.len(), |position| position.mix());
+            let claim = meter.claim((table_bytes::<W>(capacity) / 2).saturating_mul(3))?;
+            let more = capacity - self.set.len();
+            self.set.try_reserve(more, hash).map_err(|_| Stop::Memory)?;
             self.claim = claim;
         }
         for &new in positions {
-            self.set.entry(new.mix(), |&old| old == new, |old| old.mix()).or_insert(new);
+            self.set.entry(new.mix(), |&old| old == new, hash).or_insert(new);
         }
         Ok(())
     }
 }
 
+fn hash<W: Word>(position: &W) -> u64 {
+    position.mix()
+}
+
 /// What a hash table takes, to hold so many items.
 pub(super) fn table_bytes<T>(capacity: usize) -> usize {
-    (capacity * 8 / 7).next_power_of_two() * (size_of::<T>() + 1)
+    let buckets = capacity.saturating_add(capacity / 7).checked_next_power_of_two();
+    buckets.unwrap_or(usize::MAX).saturating_mul(size_of::<T>() + 1)
 }
 
 /// One thread's way into the sets.
 pub(super) struct Sink<'a, W> {
     shards: &'a [Mutex<Shard<W>>],
     gathered: Vec<Vec<W>>,
-    work: &'a Work,
+    meter: &'a Meter,
     /// An error once a position has been lost for lack of memory.
     pub outcome: Result<(), Stop>,
 }
@@ -62,29 +73,42 @@ impl<W: Word> Sink<'_, W> {
         }
     }
 
+    #[inline(never)]
     fn flush(&mut self, shard: usize) {
         let gathered = &mut self.gathered[shard];
-        self.outcome = self.outcome.and(lock(&self.shards[shard]).insert(gathered, self.work));
+        self.outcome = self.outcome.and(lock(&self.shards[shard]).insert(gathered, self.meter));
         gathered.clear();
     }
 }
+
+/// Puts into the sink what a batch of positions leads to.
+type Expansion<'a, W> = dyn Fn(&[W], &mut Sink<W>) -> Result<(), Stop> + Sync + 'a;
 
 pub(super) struct Shards<W>(Vec<Shard<W>>);
 
 impl<W: Word> Shards<W> {
     /// The positions one jump from those of a level.
-    pub fn mark(space: &Space<W>, level: &[W], way: Way, work: &Work) -> Result<Self, Stop> {
+    pub fn mark(
+        space: &Space<W>,
+        level: &[W],
+        way: Way,
+        options: Options,
+        meter: &Meter,
+    ) -> Result<Self, Stop> {
         // A batch is about as much work on a large board as on a small one.
-        Shards::gather(level, BATCH / space.allowed.len().max(1), work, |batch, sink| {
-            with_kernel!(work.options, _k => for &position in batch {
-                space.neighbours(position, way, |_, next| sink.push(next));
-            });
+        let batch = BATCH / space.layout.allowed.len().max(1);
+        Shards::gather(level, batch, options.threads, meter, &|batch, sink| {
+            with_instructions!(options.portable(), cpu => cpu.run(#[inline(always)] || {
+                for &position in batch {
+                    space.neighbours(position, way, |_, next| sink.push(next));
+                }
+            }));
             Ok(())
         })
     }
 
-    pub fn of(level: &[W], work: &Work) -> Result<Self, Stop> {
-        Shards::gather(level, BATCH, work, |batch, sink| {
+    pub fn of(level: &[W], threads: Threads, meter: &Meter) -> Result<Self, Stop> {
+        Shards::gather(level, BATCH, threads, meter, &|batch, sink| {
             batch.iter().for_each(|&position| sink.push(position));
             Ok(())
         })
@@ -94,47 +118,40 @@ impl<W: Word> Shards<W> {
     pub fn gather(
         level: &[W],
         batch: usize,
-        work: &Work,
-        expand: impl Fn(&[W], &mut Sink<W>) -> Result<(), Stop> + Sync,
+        threads: Threads,
+        meter: &Meter,
+        expand: &Expansion<W>,
     ) -> Result<Self, Stop> {
-        let threads = work.threads_for(level.len());
-        let count = (level.len() / batch).max(threads).next_power_of_two().min(256);
-        let empty = |_| Ok(Mutex::new(Shard { set: HashTable::new(), claim: work.claim(0)? }));
-        let shards = (0..count).map(empty).collect::<Result<Vec<_>, Stop>>()?;
-        work.share(threads, level.chunks(batch), |batches| {
-            let _claim = work.claim(count * GATHER * size_of::<W>())?;
+        let threads = threads.for_positions(level.len());
+        let count = (level.len() / batch).max(threads).next_power_of_two().min(MOST_SHARDS);
+        let mut shards = Vec::with_capacity(count);
+        for _ in 0..count {
+            shards.push(Mutex::new(Shard { set: HashTable::new(), claim: meter.claim(0)? }));
+        }
+        share(threads, &mut level.chunks(batch), &|batches| {
+            let _claim = meter.claim(count * GATHER * size_of::<W>())?;
             let gathered = (0..count).map(|_| Vec::with_capacity(GATHER)).collect();
-            let mut sink = Sink { shards: &shards, gathered, work, outcome: Ok(()) };
+            let mut sink = Sink { shards: &shards, gathered, meter, outcome: Ok(()) };
             for batch in batches {
-                work.examine(batch.len())?;
+                meter.count_nodes(batch.len() as u64)?;
                 expand(batch, &mut sink).and(sink.outcome)?;
             }
             (0..count).for_each(|shard| sink.flush(shard));
             sink.outcome
         })?;
-        let unlocked = |shard: Mutex<_>| shard.into_inner().unwrap_or_else(|e| e.into_inner());
+        let unlocked = |shard: Mutex<_>| shard.into_inner().unwrap_or_else(PoisonError::into_inner);
         Ok(Shards(shards.into_iter().map(unlocked).collect()))
     }
 
     /// The positions, in no particular order.
-    pub fn drain(self, work: &Work) -> Result<List<W>, Stop> {
-        let mut level = work.list(self.0.iter().map(|shard| shard.set.len()).sum())?;
+    pub fn drain(self, meter: &Meter) -> Result<List<W>, Stop> {
+        let mut level = List::zeroed(self.0.iter().map(|shard| shard.set.len()).sum(), meter)?;
         let mut slots = level.iter_mut();
         for shard in self.0 {
-            work.check()?;
+            meter.check()?;
             shard.set.iter().zip(&mut slots).for_each(|(&position, slot)| *slot = position);
         }
         Ok(level)
-    }
-
-    /// Keeps the candidates that `map` takes to a marked position.
-    pub fn keep(
-        &self,
-        list: &mut List<W>,
-        map: impl Fn(W) -> W + Sync,
-        work: &Work,
-    ) -> Result<(), Stop> {
-        work.retain(list, |batch| compact(batch, |position| self.contains(map(position))))
     }
 
     #[inline(always)]
@@ -143,10 +160,10 @@ impl<W: Word> Shards<W> {
         set.find(position.mix(), |&old| old == position).is_some()
     }
 
-    pub fn remove(&mut self, positions: &[W], work: &Work) -> Result<(), Stop> {
+    pub fn remove(&mut self, positions: &[W], meter: &Meter) -> Result<(), Stop> {
         let count = self.0.len();
         for batch in positions.chunks(BATCH) {
-            work.check()?;
+            meter.check()?;
             for &position in batch {
                 let set = &mut self.0[shard(position, count)].set;
                 if let Ok(entry) = set.find_entry(position.mix(), |&old| old == position) {

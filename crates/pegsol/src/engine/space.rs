@@ -1,143 +1,120 @@
-//! One problem's positions as machine words, with tables for their jumps and symmetries.
-//!
-//! **Symmetry.** A symmetry of the board takes jumps to jumps. If it also fixes the start and the
-//! goal, it takes solutions to solutions, so a position and its images are reachable alike and win
-//! alike, and the least of them can stand for all.
-//!
-//! **Jumps.** The two jumps along a line change the same three holes, and taking a jump back is
-//! playing it on the complement. A table for each byte of a position says which jumps that byte
-//! allows, so a few ANDs find all legal jumps at once, on any lattice.
+//! One problem's positions as machine words: the narrowest that the board fits.
 
-use gamecore::Stop;
+use gamecore::{Claim, Meter, Stop};
 
 use super::Way;
-use super::word::{Word, byte_table};
-use super::work::{Claim, Work};
-use crate::bits::{Bits, ones};
-use crate::board::Permutation;
-use crate::gf2::annihilator;
+use super::layout::{LANES, Layout, byte_table, table_size};
+use super::list::List;
+use crate::bits::{Bits, HoleSet, Word};
+use crate::options::Options;
 use crate::pagoda::Aim;
-use crate::{Board, Position};
+use crate::{Jump, Position};
 
-/// The most symmetries that a search uses. Of a hexagon's twelve, it takes the six rotations.
-pub(super) const LANES: usize = 8;
+/// Evaluates `$body` with `$word` as the narrowest [`Word`] that has `$holes` bits.
+macro_rules! with_word {
+    ($holes:expr, $word:ident => $body:expr) => {
+        match $holes {
+            0..=64 => {
+                type $word = u64;
+                $body
+            }
+            65..=128 => {
+                type $word = u128;
+                $body
+            }
+            _ => {
+                type $word = $crate::bits::Bits;
+                $body
+            }
+        }
+    };
+}
 
-pub(super) struct Space<W> {
-    pub board: Board,
+pub(super) use with_word;
+
+pub struct Space<W> {
+    pub layout: Layout,
     pub start: W,
     pub full: W,
-    /// The hole of each bit.
-    pub holes: Permutation,
-    /// The bit of each hole.
-    pub bits: Permutation,
-    /// The symmetries in use, as permutations of bits, the identity first.
-    pub group: Vec<Permutation>,
-    /// The board's lines, in bits.
-    pub lines: Vec<[usize; 3]>,
-    /// For each of the lowest bits, a set with it and only high bits beside. Within a level the
-    /// number of pegs on such a set has one parity, so the high bits imply the low ones.
-    pub implied: Vec<W>,
     /// By byte, value and symmetry: the image of that byte.
     images: Vec<W>,
-    /// By line and symmetry: the image of its three holes.
+    /// By line and symmetry: the image of its three holes. Both jumps along it change just those.
     pub flips: Vec<W>,
-    /// By 64 lines, byte and value: the jumps each way along them that the byte allows.
-    pub allowed: Vec<Vec<[u64; 2]>>,
     _claim: Claim,
 }
 
 impl<W: Word> Space<W> {
-    pub fn new(start: &Position, aim: &Aim, work: &Work) -> Result<Space<W>, Stop> {
-        let board = start.board().clone();
-        let group = symmetries(start, aim, work.options.symmetry);
-        let (count, order) = (board.len(), group.len());
-        let row = order * size_of::<W>() + board.lines().len().div_ceil(64) * 16;
-        let claim = work.claim(count.div_ceil(8) * 256 * row)?;
-
-        let (holes, implied) = layout(&board, &group);
-        let mut bits = vec![0; count];
-        holes.iter().enumerate().for_each(|(bit, &hole)| bits[hole] = bit);
-        let in_bits = |map: &Permutation| holes.iter().map(|&hole| bits[map[hole]]).collect();
-        let group: Vec<Permutation> = group.iter().map(in_bits).collect();
-        let lines: Vec<_> = board.lines().iter().map(|line| line.map(|hole| bits[hole])).collect();
-
+    pub fn new(start: &Position, aim: &Aim, options: Options, meter: &Meter) -> Result<Self, Stop> {
+        let layout = Layout::new(start, aim, options, meter)?;
+        let group = &layout.group;
+        let claim = meter.claim(group.len() * table_size::<W>(layout.holes.len()))?;
         let image = |bit: usize, row: &mut [W]| {
-            for (image, map) in row.iter_mut().zip(&group) {
-                *image = *image | W::narrow(Bits::one(map[bit]));
+            for (image, map) in row.iter_mut().zip(group) {
+                *image |= W::bit(map[bit]);
             }
         };
-        let flips = |line: &[usize; 3]| {
-            let line = Bits::from_iter(*line);
-            group.iter().map(move |map| W::narrow(line.mapped(map)))
-        };
+        let mut flips = Vec::with_capacity(layout.lines.len() * group.len());
+        for &[a, b, c] in &layout.lines {
+            flips.extend(group.iter().map(|map| W::bit(map[a]) | W::bit(map[b]) | W::bit(map[c])));
+        }
         Ok(Space {
-            start: W::narrow(start.bits().mapped(&bits)),
-            full: W::narrow(board.all()),
-            implied: implied.iter().map(|set| W::narrow(set.mapped(&bits))).collect(),
-            images: byte_table(count, |_| vec![W::default(); order], image),
-            flips: lines.iter().flat_map(flips).collect(),
-            allowed: lines.chunks(64).map(|lines| allowed(count, lines)).collect(),
-            board,
-            holes,
-            bits,
-            group,
-            lines,
+            start: layout.start.resize(),
+            full: layout.full.resize(),
+            images: byte_table(layout.holes.len(), |_| vec![W::EMPTY; group.len()], image),
+            flips,
+            layout,
             _claim: claim,
         })
     }
 
     pub fn pack(&self, pegs: Bits) -> W {
-        W::narrow(pegs.mapped(&self.bits))
+        pegs.mapped(&self.layout.bits).resize()
     }
 
     pub fn unpack(&self, position: W) -> Bits {
-        position.widen().mapped(&self.holes)
+        position.mapped(&self.layout.holes)
     }
 
+    /// How many symmetries are in use.
     #[inline(always)]
-    pub fn bytes(&self) -> usize {
-        self.holes.len().div_ceil(8)
-    }
-
-    /// What to add to a position, so that a search this way is a forward one.
-    #[inline(always)]
-    pub fn reversal(&self, way: Way) -> W {
-        if way == Way::Forward { W::default() } else { self.full }
+    pub fn order(&self) -> usize {
+        self.layout.group.len()
     }
 
     /// A position's images. The entries past the number of symmetries mean nothing.
     #[inline(always)]
     pub fn images(&self, position: W) -> [W; LANES] {
-        let (mut images, order) = ([position; LANES], self.group.len());
+        let mut images = [position; LANES];
+        let order = self.order();
         for (symmetry, image) in images.iter_mut().enumerate().take(order).skip(1) {
             let part = |byte| self.images[(256 * byte + position.byte(byte)) * order + symmetry];
-            *image = (0..self.bytes()).fold(W::default(), |image, byte| image | part(byte));
+            *image = (0..self.layout.bytes()).fold(W::EMPTY, |image, byte| image | part(byte));
         }
         images
     }
 
     /// The position that stands for this one.
-    #[inline(always)]
+    #[inline]
     pub fn least(&self, position: W) -> W {
-        self.images(position)[..self.group.len()].iter().copied().fold(position, W::min)
+        self.images(position)[..self.order()].iter().copied().fold(position, W::min)
     }
 
     /// How many positions this one stands for.
     pub fn orbit(&self, position: W) -> usize {
-        let images = &self.images(position)[..self.group.len()];
+        let images = &self.images(position)[..self.order()];
         images.len() / images.iter().filter(|&&image| image == position).count()
     }
 
     /// Calls `visit` with the line of each jump that can be played, or taken back.
     #[inline(always)]
     pub fn legal(&self, position: W, way: Way, mut visit: impl FnMut(usize)) {
-        let seen = position ^ self.reversal(way);
-        for (word, table) in self.allowed.iter().enumerate() {
-            let [up, down] = (0..self.bytes()).fold([u64::MAX; 2], |[up, down], byte| {
+        let seen = if way == Way::Forward { position } else { position ^ self.full };
+        for (word, table) in self.layout.allowed.iter().enumerate() {
+            let [up, down] = (0..self.layout.bytes()).fold([u64::MAX; 2], |[up, down], byte| {
                 let row = table[256 * byte + seen.byte(byte)];
                 [up & row[0], down & row[1]]
             });
-            for bit in ones(up | down) {
+            for bit in (up | down).ones() {
                 visit(64 * word + bit);
             }
         }
@@ -146,7 +123,8 @@ impl<W: Word> Space<W> {
     /// The same, and with each line the position that stands for the result.
     #[inline(always)]
     pub fn neighbours(&self, position: W, way: Way, mut visit: impl FnMut(usize, W)) {
-        let (images, order) = (self.images(position), self.group.len());
+        let images = self.images(position);
+        let order = self.order();
         self.legal(
             position,
             way,
@@ -161,17 +139,14 @@ impl<W: Word> Space<W> {
 
     /// The position with the three holes of a line changed.
     pub fn flipped(&self, position: W, line: usize) -> W {
-        position ^ self.flips[line * self.group.len()]
+        position ^ self.flips[line * self.order()]
     }
 
-    /// The bits from, over and to, of the jump along a line that is legal in a position.
-    pub fn triple(&self, position: W, line: usize) -> [usize; 3] {
-        let [a, b, c] = self.lines[line];
-        if position.widen().has(a) { [a, b, c] } else { [c, b, a] }
-    }
-
-    pub fn jump(&self, position: W, line: usize) -> crate::Jump {
-        self.board.jump(self.triple(position, line).map(|bit| self.holes[bit]))
+    /// The jump along a line that is legal in a position.
+    pub fn jump(&self, position: W, line: usize) -> Jump {
+        let [a, b, c] = self.layout.lines[line];
+        let triple = if position.has(a) { [a, b, c] } else { [c, b, a] };
+        self.layout.board.jump(triple.map(|bit| self.layout.holes[bit]))
     }
 
     /// The positions that stand for those listed, in order and each once.
@@ -181,62 +156,29 @@ impl<W: Word> Space<W> {
         level.dedup();
         level
     }
-}
 
-/// A group of symmetries that fix the start and the aim.
-fn symmetries(start: &Position, aim: &Aim, wanted: bool) -> Vec<Permutation> {
-    let mut group = start.board().permutations();
-    group.retain(|map| {
-        start.bits().mapped(map) == start.bits()
-            && match aim {
-                Aim::Among(goals) => goals.iter().all(|goal| goals.contains(&goal.mapped(map))),
-                Aim::Pegs(_) => true,
-            }
-    });
-    group.truncate(match group.len() {
-        _ if !wanted => 1,
-        order if order > LANES => order / 2,
-        order => order,
-    });
-    group
-}
-
-/// The hole of each bit, and the sets that imply the lowest bits.
-///
-/// The outer holes come highest, symmetric ones together. Which image is least is then mostly
-/// settled by a few high bits that few jumps change, so the representatives lie close together.
-fn layout(board: &Board, group: &[Permutation]) -> (Permutation, Vec<Bits>) {
-    let remoteness = board.remoteness();
-    let leader = |hole: usize| group.iter().map(|map| map[hole]).min().unwrap_or(hole);
-    let mut order: Vec<_> = (0..board.len()).collect();
-    order.sort_by(|&a, &b| {
-        let (a, b) = (leader(a), leader(b));
-        remoteness[b].total_cmp(&remoteness[a]).then(a.cmp(&b))
-    });
-    // Two positions of one level differ by an even number of lines.
-    let first = board.line_sets().next().unwrap_or_default();
-    let (mut holes, sets): (Vec<_>, Vec<_>) =
-        annihilator(board.line_sets().map(|line| line ^ first), &order).into_iter().unzip();
-    order.retain(|hole| !holes.contains(hole));
-    holes.extend(order.into_iter().rev());
-    (holes, sets)
-}
-
-fn allowed(bits: usize, lines: &[[usize; 3]]) -> Vec<[u64; 2]> {
-    // For each bit, the jumps that need it empty and those that need it full.
-    let mut needs = vec![[[0u64; 2]; 2]; bits.next_multiple_of(8)];
-    for (line, &[a, b, c]) in lines.iter().enumerate() {
-        for (direction, [from, over, to]) in [[a, b, c], [c, b, a]].into_iter().enumerate() {
-            for (bit, full) in [(from, 1), (over, 1), (to, 0)] {
-                needs[bit][full][direction] |= 1 << line;
-            }
+    /// By way, the levels with which a search begins: the start, and the goals if they are listed.
+    pub fn ends(&self, aim: &Aim, meter: &Meter) -> Result<Ends<W>, Stop> {
+        let mut ends = [vec![List::copy(&[self.start], meter)?], Vec::new()];
+        if let Aim::Among(goals) = aim {
+            ends[Way::Backward as usize].push(List::copy(&self.level(goals), meter)?);
         }
+        Ok(ends)
     }
-    let row = |needs: &[[[u64; 2]; 2]], value: usize| {
-        [0, 1].map(|direction| {
-            let barred = |bit: usize| needs[bit][!value >> bit & 1][direction];
-            (0..8).fold(u64::MAX >> (64 - lines.len()), |jumps, bit| jumps & !barred(bit))
-        })
-    };
-    needs.chunks(8).flat_map(|needs| (0..256).map(move |value| row(needs, value))).collect()
+}
+
+/// By way, the levels that have been grown from each end.
+pub type Ends<W> = [Vec<List<W>>; 2];
+
+/// How many positions the last level has that was grown this way. An end that cannot be grown
+/// counts as endlessly wide.
+pub(super) fn width<W>(ends: &Ends<W>, way: Way, options: Options) -> usize {
+    let grows = way == Way::Forward || options.uses(crate::Technique::Backward);
+    ends[way as usize].last().filter(|_| grows).map_or(usize::MAX, |last| last.len())
+}
+
+/// The end that is cheaper to grow.
+pub(super) fn narrower<W>(ends: &Ends<W>, options: Options) -> Way {
+    let [forward, backward] = [Way::Forward, Way::Backward].map(|way| width(ends, way, options));
+    if backward < forward { Way::Backward } else { Way::Forward }
 }

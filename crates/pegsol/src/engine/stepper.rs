@@ -1,43 +1,56 @@
 //! From one level to the next, by whichever kind of set is quicker.
 
-use gamecore::Stop;
+use gamecore::{Meter, Stop};
 
 use super::Way;
 use super::bitmap::Bitmap;
+use super::list::{List, compact};
 use super::shards::Shards;
 use super::space::Space;
-use super::word::Word;
-use super::work::{List, Work};
+use crate::Technique;
+use crate::bits::{HoleSet, Word};
+use crate::options::Options;
 
-pub(super) struct Stepper<'a, W> {
-    pub space: &'a Space<W>,
-    pub work: &'a Work,
+/// A bitmap has fixed costs, which a level repays if it has this many positions...
+const LEAST_FOR_BITMAP: usize = 256;
+/// ...and one more for each page of the bitmap, since a page that is touched must be cleared.
+const PAGE: usize = 4096;
+
+pub struct Stepper<'a, W> {
+    space: &'a Space<W>,
+    options: Options,
+    meter: &'a Meter,
     bitmap: Option<Bitmap>,
-    /// Whether the bitmap has had to give its memory up.
+    /// Whether there has been too little memory for the bitmap.
     cramped: bool,
 }
 
 impl<'a, W: Word> Stepper<'a, W> {
-    pub fn new(space: &'a Space<W>, work: &'a Work) -> Self {
-        Stepper { space, work, bitmap: None, cramped: false }
+    pub fn new(space: &'a Space<W>, options: Options, meter: &'a Meter) -> Self {
+        Stepper { space, options, meter, bitmap: None, cramped: false }
     }
 
-    /// The positions one jump from a level, all of whose positions must be in the start's class.
+    /// The positions one jump from a level.
     pub fn advance(&mut self, level: &[W], way: Way) -> Result<List<W>, Stop> {
-        let (space, work) = (self.space, self.work);
-        if let Some(bitmap) = self.bitmap(level.len())? {
-            bitmap.mark(level, way, work)?;
-            let pegs = level.first().map_or(0, |position| position.widen().len());
-            match bitmap.drain(pegs + 1, work) {
-                Err(Stop::Memory) => (self.bitmap, self.cramped) = (None, true),
+        // A board that needs a wider word has no bitmap, whose code is then not even compiled.
+        if const { W::BITS == 64 }
+            && let Some(bitmap) = self.bitmap(level.len())
+        {
+            bitmap.mark(level, way)?;
+            let pegs = level.first().map_or(0, |position| position.len());
+            match bitmap.drain(pegs + 1) {
+                Err(Stop::Memory) => {
+                    self.bitmap = None;
+                    self.cramped = true;
+                }
                 drained => return drained,
             }
         }
-        Shards::mark(space, level, way, work)?.drain(work)
+        Shards::mark(self.space, level, way, self.options, self.meter)?.drain(self.meter)
     }
 
     /// Keeps the candidates that are one jump from a level; or if `mirrored`, whose complements are.
-    /// They must have the right class and number of pegs for that.
+    /// They must have the right number of pegs for that.
     pub fn meet(
         &mut self,
         level: &[W],
@@ -45,25 +58,34 @@ impl<'a, W: Word> Stepper<'a, W> {
         candidates: &mut List<W>,
         mirrored: bool,
     ) -> Result<(), Stop> {
-        let (space, work) = (self.space, self.work);
-        if let Some(bitmap) = self.bitmap(level.len())? {
-            bitmap.mark(level, way, work)?;
-            return bitmap.keep(candidates, mirrored, work);
+        if const { W::BITS == 64 }
+            && let Some(bitmap) = self.bitmap(level.len())
+        {
+            bitmap.mark(level, way)?;
+            return bitmap.keep(candidates, mirrored);
         }
-        let map = |position| if mirrored { space.least(position ^ space.full) } else { position };
-        Shards::mark(space, level, way, work)?.keep(candidates, map, work)
+        let space = self.space;
+        let marked = Shards::mark(space, level, way, self.options, self.meter)?;
+        let sought =
+            |position| if mirrored { space.least(position ^ space.full) } else { position };
+        candidates.retain(self.options.threads, self.meter, &|batch| {
+            compact(batch, |position| marked.contains(sought(position)))
+        })
     }
 
     /// The bitmap, if it pays for a level of this size and leaves most of the memory free.
-    fn bitmap(&mut self, positions: usize) -> Result<Option<&Bitmap>, Stop> {
-        let options = self.work.options;
-        let size = Bitmap::size(self.space).filter(|_| options.bitmap && !self.cramped);
-        let Some(size) = size.filter(|size| options.eager || positions >= 256 + size / 4096) else {
-            return Ok(None);
-        };
-        if self.bitmap.is_none() && size + (1 << 20) <= self.work.room() / 2 {
-            self.bitmap = Some(Bitmap::new(self.space, size, self.work)?);
+    fn bitmap(&mut self, positions: usize) -> Option<&Bitmap> {
+        // It holds only positions of the start's class, which the goals are known to be in only if
+        // the classes have been tested.
+        let allowed = self.options.uses(Technique::Bitmap) && self.options.uses(Technique::Classes);
+        let size = Bitmap::size(&self.space.layout).filter(|_| allowed && !self.cramped)?;
+        if positions < LEAST_FOR_BITMAP + size / PAGE && !self.options.eager {
+            return None;
         }
-        Ok(self.bitmap.as_ref())
+        if self.bitmap.is_none() && size + (1 << 20) <= self.meter.room() / 2 {
+            self.bitmap = Bitmap::new(&self.space.layout, size, self.options, self.meter).ok();
+            self.cramped = self.bitmap.is_none();
+        }
+        self.bitmap.as_ref()
     }
 }

@@ -4,40 +4,55 @@
 //! where they meet are winning, and so, level by level, are those one jump from a winning position
 //! towards either end.
 //!
-//! If the goal is the complement of the start, a solution played backwards on complements is again a
-//! solution. The second half is then the mirror of the first, and is neither searched nor stored.
+//! **Soundness of the mirror.** If a jump leads from one position to another, the same jump leads
+//! from the complement of the second to that of the first. So where the one goal is the complement
+//! of the start, a solution played backwards on complements is again a solution, and a position is
+//! winning just when its complement is. The second half is then neither searched nor stored.
 
-use gamecore::Stop;
+use gamecore::{Meter, Stop};
 use num_bigint::BigUint;
 
 use super::Way::{Backward, Forward};
+use super::layout::{byte_table, table_size};
+use super::list::List;
 use super::paths;
 use super::sieve::Sieve;
-use super::space::Space;
+use super::space::{Space, narrower, with_word};
 use super::stepper::Stepper;
-use super::word::{Word, with_word};
-use super::work::{BATCH, List, Work};
-use crate::Position;
-use crate::bits::Bits;
+use super::threads::{BATCH, Threads, share};
+use crate::bits::{Bits, HoleSet, Word};
+use crate::options::Options;
 use crate::pagoda::Aim;
+use crate::{Position, Technique};
+
+/// The positions that are sorted without looking at the clock: some hundredths of a second.
+const SORTED_AT_ONCE: usize = 1 << 20;
 
 /// The winning positions of a problem that has some, whatever the width of its words.
 pub(crate) trait Winning: Send + Sync {
     fn contains(&self, pegs: Bits) -> bool;
 
-    /// Every one, symmetric ones apart.
-    fn all(&self) -> Box<dyn Iterator<Item = Bits> + '_>;
+    /// The positions that one listed after so many jumps stands for.
+    fn images(&self, played: usize, index: usize) -> Vec<Bits>;
 
     /// How many symmetries the search used.
     fn symmetries(&self) -> usize;
 
-    /// For each number of jumps, the positions up to those symmetries.
+    /// For each number of jumps, how many positions are listed: one for each set of images.
     fn sizes(&self) -> Vec<usize>;
 
     /// For each number of jumps, the positions that a permutation of the holes leaves unchanged.
-    fn fixed(&self, map: &[usize], work: &Work) -> Result<Vec<u64>, Stop>;
+    fn fixed(&self, map: &[usize], meter: &Meter) -> Result<Vec<u64>, Stop>;
 
-    fn solutions(&self, work: &Work) -> Result<BigUint, Stop>;
+    fn solutions(&self, meter: &Meter) -> Result<BigUint, Stop>;
+}
+
+impl dyn Winning {
+    /// Every position, symmetric ones apart.
+    pub fn all(&self) -> impl Iterator<Item = Bits> {
+        let levels = self.sizes().into_iter().enumerate();
+        levels.flat_map(move |(played, size)| (0..size).flat_map(move |it| self.images(played, it)))
+    }
 }
 
 pub(super) struct Levels<W> {
@@ -45,22 +60,27 @@ pub(super) struct Levels<W> {
     /// By the number of jumps played, each in order. If mirrored, only up to the middle.
     stored: Vec<List<W>>,
     pub jumps: usize,
+    pub threads: Threads,
 }
 
-/// The winning positions; or if there are none, how many positions were listed to show it.
-///
-/// The aim must be in the start's class, and have no more pegs.
+/// The winning positions of an aim that has been screened; or if there are none, how many positions
+/// were listed to show it.
 pub(crate) fn winning(
     start: &Position,
     aim: &Aim,
-    work: &Work,
+    options: Options,
+    meter: &Meter,
 ) -> Result<Result<Box<dyn Winning>, u64>, Stop> {
+    let jumps = start.peg_count() - aim.pegs();
+    let mirrored = options.uses(Technique::Symmetry)
+        && options.uses(Technique::Mirror)
+        && *aim == Aim::Among(vec![start.complement().bits()]);
     with_word!(start.board().len(), W => {
-        let space = Space::<W>::new(start, aim, work)?;
-        let jumps = start.peg_count() - aim.pegs();
-        let mirrored = work.options.symmetry && *aim == Aim::Among(vec![start.complement().bits()]);
-        Ok(search(&space, aim, jumps, mirrored, work)?
-            .map(|stored| Box::new(Levels { space, stored, jumps }) as Box<dyn Winning>))
+        let space = Space::<W>::new(start, aim, options, meter)?;
+        Ok(match search(&space, aim, jumps, mirrored, options, meter)? {
+            Ok(stored) => Ok(Box::new(Levels { space, stored, jumps, threads: options.threads })),
+            Err(listed) => Err(listed),
+        })
     })
 }
 
@@ -69,23 +89,26 @@ fn search<W: Word>(
     aim: &Aim,
     jumps: usize,
     mirrored: bool,
-    work: &Work,
+    options: Options,
+    meter: &Meter,
 ) -> Result<Result<Vec<List<W>>, u64>, Stop> {
-    let mut stepper = Stepper::new(space, work);
-    let mut sieves = [Forward, Backward].map(|way| Sieve::new(space, aim, way, work));
-    let mut ends = [vec![work.copy(&[space.start])?], Vec::new()];
-    if let (Aim::Among(goals), false, 1..) = (aim, mirrored, jumps) {
-        ends[Backward as usize].push(work.copy(&space.level(goals))?);
+    let mut stepper = Stepper::new(space, options, meter);
+    let mut sieves = Sieve::pair(&space.layout, aim, options, meter);
+    let mut ends = space.ends(aim, meter)?;
+    if mirrored || jumps == 0 {
+        ends[Backward as usize].clear();
     }
     let mut listed = 1;
     while ends[0].len() + ends[1].len() <= if mirrored { jumps / 2 } else { jumps } {
-        let size = |end: &[List<W>]| end.last().map_or(usize::MAX, |last| last.len());
-        let way = if size(&ends[1]) < size(&ends[0]) { Backward } else { Forward };
-        let (end, sieve) = (&mut ends[way as usize], &mut sieves[way as usize]);
+        let way = narrower(&ends, options);
+        let end = &mut ends[way as usize];
         let mut next = stepper.advance(&end[end.len() - 1], way)?;
         listed += next.len() as u64;
-        sieve.sift(&mut next)?;
-        sieve.learn(&mut next)?;
+        sieves[way as usize].sift(&mut next)?;
+        sieves[way as usize].learn(&mut next)?;
+        if next.is_empty() {
+            return Ok(Err(listed));
+        }
         end.push(next);
     }
     drop(sieves);
@@ -94,7 +117,7 @@ fn search<W: Word>(
     let middle = levels.len() - 1;
     if mirrored {
         // The far side of the middle is the mirror of this level, or of the one before.
-        let mut met = work.copy(&levels[middle])?;
+        let mut met = List::copy(&levels[middle], meter)?;
         stepper.meet(&levels[jumps - middle - 1], Forward, &mut met, true)?;
         levels[middle] = met;
     } else if let Some(last) = after.last() {
@@ -113,38 +136,44 @@ fn search<W: Word>(
         stepper.meet(&before[level - 1], Forward, &mut after[0], false)?;
     }
     for level in &mut levels {
-        sort(level, work)?;
+        sort(level, meter)?;
     }
     Ok(Ok(levels))
 }
 
 /// Sorts in pieces, between which the budget is heeded.
-fn sort<W: Word>(level: &mut [W], work: &Work) -> Result<(), Stop> {
-    work.check()?;
-    if level.len() <= 1 << 20 || level.is_sorted() {
+fn sort<W: Word>(level: &mut [W], meter: &Meter) -> Result<(), Stop> {
+    meter.check()?;
+    if level.len() <= SORTED_AT_ONCE || level.is_sorted() {
         level.sort_unstable();
         return Ok(());
     }
     let (low, _, high) = level.select_nth_unstable(level.len() / 2);
-    sort(low, work).and_then(|()| sort(high, work))
+    sort(low, meter).and_then(|()| sort(high, meter))
 }
 
 impl<W: Word> Levels<W> {
-    /// The stored level that gives the one after so many jumps, and whether by its mirror.
-    fn source(&self, played: usize) -> (&[W], bool) {
+    /// The stored level that gives the one after so many jumps, and what to add to its positions:
+    /// nothing, or for its mirror the full board.
+    fn source(&self, played: usize) -> (&[W], W) {
         match self.stored.get(played) {
-            Some(level) => (level, false),
-            None => (&self.stored[self.jumps - played], true),
+            Some(level) => (level, W::EMPTY),
+            None => (&self.stored[self.jumps - played], self.space.full),
         }
     }
 
     /// The positions after so many jumps.
-    pub fn level(&self, played: usize, work: &Work) -> Result<List<W>, Stop> {
-        let (source, mirrored) = self.source(played);
-        let mut level = work.copy(source)?;
-        if mirrored {
-            work.fill(source, (&mut level, 1), |_, batch| {
-                batch.iter_mut().for_each(|p| *p = self.space.least(*p ^ self.space.full));
+    pub fn level(&self, played: usize, meter: &Meter) -> Result<List<W>, Stop> {
+        let (source, mirror) = self.source(played);
+        let mut level = List::copy(source, meter)?;
+        if !mirror.is_empty() {
+            let threads = self.threads.for_positions(level.len());
+            share(threads, &mut level.chunks_mut(BATCH), &|batches| {
+                for batch in batches {
+                    meter.check()?;
+                    batch.iter_mut().for_each(|it| *it = self.space.least(*it ^ mirror));
+                }
+                Ok(())
             })?;
         }
         Ok(level)
@@ -153,73 +182,68 @@ impl<W: Word> Levels<W> {
 
 impl<W: Word> Winning for Levels<W> {
     fn contains(&self, pegs: Bits) -> bool {
-        let (space, position) = (&self.space, self.space.pack(pegs));
-        let played = space.start.widen().len().checked_sub(pegs.len());
+        let played = self.space.start.len().checked_sub(pegs.len());
         played.filter(|&played| played <= self.jumps).is_some_and(|played| {
-            let (source, mirrored) = self.source(played);
-            let position = if mirrored { position ^ space.full } else { position };
-            source.binary_search(&space.least(position)).is_ok()
+            let (source, mirror) = self.source(played);
+            source.binary_search(&self.space.least(self.space.pack(pegs) ^ mirror)).is_ok()
         })
     }
 
-    fn all(&self) -> Box<dyn Iterator<Item = Bits> + '_> {
-        let space = &self.space;
-        let images = move |position: W| {
-            let images = space.images(position);
-            let first = move |&index: &usize| !images[..index].contains(&images[index]);
-            (0..space.group.len()).filter(first).map(move |index| space.unpack(images[index]))
-        };
-        Box::new((0..=self.jumps).flat_map(move |played| {
-            let (source, mirrored) = self.source(played);
-            source.iter().flat_map(move |&p| images(if mirrored { p ^ space.full } else { p }))
-        }))
+    fn images(&self, played: usize, index: usize) -> Vec<Bits> {
+        let (source, mirror) = self.source(played);
+        let images = self.space.images(source[index] ^ mirror);
+        let distinct = (0..self.space.order()).filter(|&it| !images[..it].contains(&images[it]));
+        distinct.map(|it| self.space.unpack(images[it])).collect()
     }
 
     fn symmetries(&self) -> usize {
-        self.space.group.len()
+        self.space.order()
     }
 
     fn sizes(&self) -> Vec<usize> {
         (0..=self.jumps).map(|played| self.source(played).0.len()).collect()
     }
 
-    fn fixed(&self, map: &[usize], work: &Work) -> Result<Vec<u64>, Stop> {
-        let space = &self.space;
-        let map: Vec<_> = space.holes.iter().map(|&hole| space.bits[map[hole]]).collect();
-        let moved = |bit: usize, row: &mut [W]| row[0] = row[0] | W::narrow(Bits::one(map[bit]));
-        let table = super::word::byte_table(map.len(), |_| vec![W::default()], moved);
+    fn fixed(&self, map: &[usize], meter: &Meter) -> Result<Vec<u64>, Stop> {
+        let layout = &self.space.layout;
+        let _claim = meter.claim(table_size::<W>(map.len()))?;
+        let moved =
+            |bit: usize, row: &mut [W]| row[0] |= W::bit(layout.bits[map[layout.holes[bit]]]);
+        let table = byte_table(map.len(), |_| vec![W::EMPTY], moved);
         let is_fixed = |&&position: &&W| {
             let part = |byte| table[256 * byte + position.byte(byte)];
-            (0..space.bytes()).fold(W::default(), |image, byte| image | part(byte)) == position
+            (0..layout.bytes()).fold(W::EMPTY, |image, byte| image | part(byte)) == position
         };
-        // A position and its complement are fixed alike, so a mirrored level counts as its source.
-        let count = |played| {
-            self.source(played).0.chunks(BATCH).try_fold(0, |count, batch| {
-                let fixed = batch.iter().map(|&position| {
-                    let images = &space.images(position)[..space.group.len()];
+        let mut counts = vec![0; self.jumps + 1];
+        for (played, count) in counts.iter_mut().enumerate() {
+            // A position and its complement are fixed alike, so a mirror counts as its source.
+            for batch in self.source(played).0.chunks(BATCH) {
+                meter.check()?;
+                for &position in batch {
+                    let images = &self.space.images(position)[..self.space.order()];
                     let repeats = images.iter().filter(|&&image| image == position).count();
-                    (images.iter().filter(is_fixed).count() / repeats) as u64
-                });
-                work.check().map(|()| count + fixed.sum::<u64>())
-            })
-        };
-        (0..=self.jumps).map(count).collect()
+                    *count += (images.iter().filter(is_fixed).count() / repeats) as u64;
+                }
+            }
+        }
+        Ok(counts)
     }
 
-    fn solutions(&self, work: &Work) -> Result<BigUint, Stop> {
-        paths::solutions(self, work)
+    fn solutions(&self, meter: &Meter) -> Result<BigUint, Stop> {
+        paths::solutions(self, meter)
     }
 }
 
 /// How many positions can be reached, the start included and symmetric ones counted apart.
-pub(crate) fn reachable(start: &Position, work: &Work) -> Result<u64, Stop> {
+pub(crate) fn reachable(start: &Position, options: Options, meter: &Meter) -> Result<u64, Stop> {
     with_word!(start.board().len(), W => {
-        let space = Space::<W>::new(start, &Aim::Pegs(1), work)?;
-        let mut stepper = Stepper::new(&space, work);
-        let (mut level, mut count) = (work.copy(&[space.start])?, 0);
+        let space = Space::<W>::new(start, &Aim::Pegs(1), options, meter)?;
+        let mut stepper = Stepper::new(&space, options, meter);
+        let mut level = List::copy(&[space.start], meter)?;
+        let mut count = 0;
         while !level.is_empty() {
             for batch in level.chunks(BATCH) {
-                work.check()?;
+                meter.check()?;
                 count += batch.iter().map(|&position| space.orbit(position) as u64).sum::<u64>();
             }
             level = stepper.advance(&level, Forward)?;

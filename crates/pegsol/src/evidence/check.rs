@@ -4,7 +4,7 @@ use gamecore::reference::search_forward;
 use gamecore::{Budget, Stop, Verdict};
 
 use super::{Claim, Method, Proof, Step};
-use crate::bits::Bits;
+use crate::bits::{Bits, HoleSet, Word, set_of};
 use crate::classes::MOST_SETS;
 use crate::{Goal, IllegalJump, Jump, Pagoda, Position};
 
@@ -36,24 +36,30 @@ pub enum Flaw {
 }
 
 impl Proof {
-    /// Verifies the claim: yes if it is proved, no with the first flaw.
+    /// Verifies the claim: yes if it is proved, no with a flaw.
     ///
     /// Jumps, classes and pagoda functions are verified at once and in integers. A step that rests
     /// on [exhaustive search](Method::Search) is searched again by `gamecore`'s plain solver, with
     /// no pruning or symmetry. On a large board that can exceed the budget, and the verdict is unknown.
     pub fn check(&self, budget: &Budget) -> Verdict<(), Flaw> {
-        let mut meter = budget.start();
+        let meter = budget.start();
         if let Err(flaw) = self.outline() {
             return Verdict::No(flaw);
         }
-        for (number, step) in (1..).zip(&self.steps) {
+        // The searches come last, so that one which runs out hides no flaw that is quick to find.
+        let steps = |searched: bool| {
+            let numbered = (1..).zip(&self.steps);
+            numbered.filter(move |(_, step)| (step.method == Method::Search) == searched)
+        };
+        let mut unfinished = None;
+        for (number, step) in steps(false).chain(steps(true)) {
             match meter.check().and_then(|()| conclusive(step, &meter.remaining())) {
                 Ok(true) => {}
                 Ok(false) => return Verdict::No(Flaw::Inconclusive(number)),
-                Err(stop) => return Verdict::Unknown(stop),
+                Err(stop) => unfinished = unfinished.or(Some(stop)),
             }
         }
-        Verdict::Yes(())
+        unfinished.map_or(Verdict::Yes(()), Verdict::Unknown)
     }
 
     /// Everything but whether each step rules out its own goal.
@@ -68,16 +74,18 @@ impl Proof {
             return Err(Flaw::WrongFinish);
         }
 
-        let (board, mut taken) = (self.start.board(), Bits::EMPTY);
+        let board = self.start.board();
+        let mut taken = Bits::EMPTY;
         for (number, step) in (1..).zip(&self.steps) {
-            let (start, part) = (step.problem.start(), step.problem.board());
+            let start = step.problem.start();
+            let part = start.board();
             let holes = board.set(part.holes().iter().copied()).or(Err(Flaw::Dependent(number)))?;
             let crossed = board.line_sets().any(|line| matches!((line & holes).len(), 1 | 2));
             let foreign = part.lattice() != board.lattice() || *start != self.start.on(part);
-            if crossed || foreign || !(holes & taken).is_empty() {
+            if crossed || foreign || holes.meets(taken) {
                 return Err(Flaw::Dependent(number));
             }
-            taken = taken | holes;
+            taken |= holes;
             invariants(number, step)?;
         }
 
@@ -104,7 +112,7 @@ impl Proof {
 fn invariants(number: usize, step: &Step) -> Result<(), Flaw> {
     let board = step.problem.board();
     for triple in board.triples() {
-        let line = Bits::from_iter(triple);
+        let line = set_of(triple);
         if step.sets.iter().any(|&set| (set & line).is_odd()) {
             return Err(Flaw::NotInvariant(number, board.jump(triple)));
         }
@@ -135,7 +143,7 @@ fn conclusive(step: &Step, budget: &Budget) -> Result<bool, Stop> {
             verdict.stop().map_or(Ok(verdict.known() == Some(false)), Err)?
         }
         (_, Goal::Exactly(goal)) => excluded(goal.bits()),
-        (_, Goal::Pegs(1)) => (0..start.board().len()).map(Bits::one).all(excluded),
+        (_, Goal::Pegs(1)) => (0..start.board().len()).map(Bits::bit).all(excluded),
         (_, &Goal::Pegs(pegs)) => {
             let outweighs = |pagoda: &Pagoda| pagoda.lightest(pegs) > pagoda.total(start.bits());
             step.pagodas.iter().any(outweighs)
@@ -152,7 +160,7 @@ fn within_class(start: &Position, sets: &[Bits], most: usize) -> bool {
     // For each class, the fewest holes that make it, among the holes so far.
     let mut fewest = vec![None; 1 << sets.len()];
     for hole in 0..start.board().len() {
-        let own = class(Bits::one(hole));
+        let own = class(Bits::bit(hole));
         let known = fewest.iter().enumerate().filter_map(|(class, count)| Some((class, (*count)?)));
         for (class, count) in known.chain([(0, 0)]).collect::<Vec<(usize, usize)>>() {
             let slot = &mut fewest[class ^ own];

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Argument, Method, Step};
+use crate::bits::HoleSet;
 use crate::text::{Figure, counted, listed, wrapped};
 use crate::{Classes, Diagonals, Goal, Hole, Position};
 
@@ -139,7 +140,7 @@ impl Step {
             }
             Method::Search => format!(
                 "an exhaustive search of {} rules out {barred}",
-                counted(self.positions as usize, "position")
+                counted(self.positions, "position")
             ),
         }
     }

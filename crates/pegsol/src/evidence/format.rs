@@ -3,11 +3,15 @@
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
+use gamecore::Format;
+
 use super::{Claim, Method, Proof, Step};
-use crate::text::spaced;
+use crate::text::{distinct_holes, spaced};
 use crate::{Board, Error, Goal, Hole, Lattice, Pagoda, Position, Problem};
 
-const VERSION: &str = "1";
+const FORMAT: Format = Format::new("pegproof", 1);
+/// So many jumps fit a line of text.
+const JUMPS_PER_LINE: usize = 12;
 const METHODS: [(Method, &str); 5] = [
     (Method::Count, "count"),
     (Method::Stuck, "stuck"),
@@ -36,13 +40,13 @@ fn written(goal: &Goal) -> String {
 impl Display for Proof {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let start = &self.start;
-        writeln!(f, "pegproof {VERSION}\nlattice {}\nstart {start}", start.board().lattice())?;
+        writeln!(f, "{FORMAT}\nlattice {}\nstart {start}", start.board().lattice())?;
         match &self.claim {
             Claim::Solvable(goal) => writeln!(f, "claim solvable {}", written(goal)),
             Claim::Unsolvable(goal) => writeln!(f, "claim unsolvable {}", written(goal)),
             Claim::Fewest(pegs) => writeln!(f, "claim fewest {pegs}"),
         }?;
-        for jumps in self.jumps.chunks(12) {
+        for jumps in self.jumps.chunks(JUMPS_PER_LINE) {
             writeln!(f, "jumps {}", spaced(jumps))?;
         }
         for step in &self.steps {
@@ -65,15 +69,16 @@ struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    /// The rest of the next line, if it begins with this keyword.
-    fn take(&mut self, keyword: &str) -> Option<Vec<&'a str>> {
-        let (number, line) =
-            self.rest.next_if(|(_, line)| line.split_whitespace().next() == Some(keyword))?;
+    /// The rest of the next line, if it begins with this keyword. Letter case does not matter.
+    fn take(&mut self, keyword: &str) -> Option<&'a str> {
+        let (number, line) = self.rest.next_if(|(_, line)| {
+            line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
+        })?;
         self.number = number;
-        Some(line.split_whitespace().skip(1).collect())
+        Some(line[keyword.len()..].trim_start())
     }
 
-    fn expect(&mut self, keyword: &str) -> Result<Vec<&'a str>, String> {
+    fn expect(&mut self, keyword: &str) -> Result<&'a str, String> {
         self.take(keyword).ok_or_else(|| {
             self.number = self.rest.peek().map_or(self.number + 1, |(number, _)| *number);
             format!("expected a line that begins with {keyword:?}")
@@ -86,34 +91,43 @@ impl FromStr for Proof {
 
     fn from_str(text: &str) -> Result<Proof, Error> {
         Error::unless_short(text)?;
-        let lines = crate::text::lines(text).map(|(number, line)| (number, line.trim()));
-        let lines: Vec<_> =
-            lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).collect();
+        let text = gamecore::text::clean(text);
+        let mut lines = Vec::new();
+        for (number, line) in (1..).zip(text.lines()) {
+            // A board's own reader tells a comment from a wall that is drawn with `#`.
+            let is_board =
+                line.trim_start().get(..5).is_some_and(|it| it.eq_ignore_ascii_case("start"));
+            let end = line.find('#').filter(|_| !is_board).unwrap_or(line.len());
+            lines.extend(Some((number, line[..end].trim())).filter(|(_, line)| !line.is_empty()));
+        }
         let mut lines = Lines { rest: lines.into_iter().peekable(), number: 0 };
         proof(&mut lines).map_err(|why| Error::Syntax { line: lines.number, why })
     }
 }
 
 fn proof(lines: &mut Lines) -> Result<Proof, String> {
-    if lines.expect("pegproof")? != [VERSION] {
-        return Err(format!("only version {VERSION} of the format can be read"));
-    }
-    let lattice: Lattice = word(&lines.expect("lattice")?.join(" "))?;
-    let start = Position::parse(&lines.expect("start")?.join(" "), lattice);
-    let start = start.map_err(|error| format!("in the start, {error}"))?;
-    let claim = match &lines.expect("claim")?[..] {
+    let header;
+    (lines.number, header) = lines.rest.next().unwrap_or((1, ""));
+    FORMAT.version_of(header).map_err(|error| error.to_string())?;
+    let lattice: Lattice = word(lines.expect("lattice")?)?;
+    let start = start(lines.expect("start")?, lattice)?;
+    let claim = lines.expect("claim")?.to_ascii_lowercase();
+    let claim = match &words(&claim)[..] {
         ["solvable", rest @ ..] => Claim::Solvable(goal(start.board(), rest)?),
         ["unsolvable", rest @ ..] => Claim::Unsolvable(goal(start.board(), rest)?),
         ["fewest", pegs] => Claim::Fewest(number(pegs)?),
         _ => return Err("a claim is \"solvable GOAL\", \"unsolvable GOAL\" or \"fewest N\"".into()),
     };
-    let (mut jumps, mut steps) = (Vec::new(), Vec::new());
-    while let Some(words) = lines.take("jumps") {
-        jumps.extend(words.iter().map(|jump| word(jump)).collect::<Result<Vec<crate::Jump>, _>>()?);
+    let mut jumps = Vec::new();
+    while let Some(line) = lines.take("jumps") {
+        for jump in line.split_whitespace() {
+            jumps.push(word(jump)?);
+        }
     }
-    while let Some(words) = lines.take("part") {
+    let mut steps = Vec::new();
+    while let Some(line) = lines.take("part") {
         limit(steps.len(), "parts")?;
-        let holes = holes(start.board(), &words)?;
+        let holes = holes(start.board(), &words(line))?;
         let part = Board::new(lattice, holes).map_err(|error| error.to_string())?;
         steps.push(step(start.on(&part), lines)?);
     }
@@ -127,26 +141,42 @@ fn proof(lines: &mut Lines) -> Result<Proof, String> {
     }
 }
 
+/// A space can mean no hole, but here it cannot be told from the space after the keyword. So the
+/// rows may be spaced out only if they mean the same without any spaces.
+fn start(rows: &str, lattice: Lattice) -> Result<Position, String> {
+    let parse = |rows: &str| Position::parse(rows, lattice);
+    let start = parse(rows).map_err(|error| format!("in the start, {error}"))?;
+    let bare = rows.split('#').next().unwrap_or(rows).replace(char::is_whitespace, "");
+    if parse(&bare).as_ref() != Ok(&start) {
+        return Err("in the start, a space could be a missing hole: remove it, or write _".into());
+    }
+    Ok(start)
+}
+
+fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().collect()
+}
+
 fn step(start: Position, lines: &mut Lines) -> Result<Step, String> {
     let board = start.board().clone();
-    let words = lines.expect("refute")?;
-    let [wanted @ .., "by", name] = &words[..] else {
+    let line = lines.expect("refute")?.to_ascii_lowercase();
+    let [wanted @ .., "by", name] = &words(&line)[..] else {
         return Err("write \"refute GOAL by METHOD\"".into());
     };
     let known = METHODS.iter().find(|(_, word)| word == name);
     let &(method, _) = known.ok_or("a method is count, stuck, class, pagoda or search")?;
     let mut step = Step::new(&Problem { start, goal: goal(&board, wanted)? }, method);
-    while let Some(words) = lines.take("parity") {
+    while let Some(line) = lines.take("parity") {
         limit(step.sets.len(), "parity sets")?;
-        step.sets.push(board.set(holes(&board, &words)?).map_err(|error| error.to_string())?);
+        step.sets.push(board.set(holes(&board, &words(line))?).map_err(|error| error.to_string())?);
     }
-    while let Some(words) = lines.take("weights") {
+    while let Some(line) = lines.take("weights") {
         limit(step.pagodas.len(), "pagoda functions")?;
-        let weights = words.iter().map(|weight| number(weight)).collect::<Result<_, _>>()?;
+        let weights = line.split_whitespace().map(number).collect::<Result<_, _>>()?;
         step.pagodas.push(Pagoda::unverified(&board, weights).map_err(|error| error.to_string())?);
     }
-    if let Some(words) = lines.take("positions") {
-        step.positions = number(&words.join(" "))?;
+    if let Some(line) = lines.take("positions") {
+        step.positions = number(line)?;
     }
     Ok(step)
 }
@@ -162,7 +192,7 @@ fn goal(board: &Board, words: &[&str]) -> Result<Goal, String> {
 }
 
 fn holes(board: &Board, words: &[&str]) -> Result<Vec<Hole>, String> {
-    let holes = words.iter().map(|hole| word(hole)).collect::<Result<Vec<Hole>, _>>()?;
+    let holes = distinct_holes(words.iter().copied()).map_err(|error| error.to_string())?;
     board.set(holes.iter().copied()).map(|_| holes).map_err(|error| error.to_string())
 }
 

@@ -7,6 +7,8 @@ mod format;
 pub use check::Flaw;
 pub(crate) use explain::phases;
 
+use std::fmt;
+
 use crate::bits::Bits;
 use crate::{Goal, Hole, Jump, Pagoda, Position, Problem, Solution};
 
@@ -98,7 +100,20 @@ impl Argument {
         &self.steps
     }
 
-    /// The method, to be checked or saved.
+    /// About how much memory it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        let step = |step: &Step| {
+            let board = step.problem.board();
+            // A part of a board has holes and lines of its own.
+            let shared = board == self.problem.board();
+            let part = if shared { 0 } else { 2 * size_of_val(board.lines()) };
+            let weights: usize = step.pagodas.iter().map(|it| size_of_val(it.weights())).sum();
+            size_of::<Step>() + size_of_val(&step.sets[..]) + weights + part
+        };
+        self.steps.iter().map(step).sum()
+    }
+
+    /// The argument, to be checked or saved.
     pub fn proof(&self) -> Proof {
         let Problem { start, goal } = self.problem.clone();
         Proof {
@@ -132,6 +147,16 @@ pub enum Claim {
     Unsolvable(Goal),
     /// So many pegs can remain, and no fewer.
     Fewest(usize),
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Claim::Solvable(goal) => write!(f, "play can leave {goal}"),
+            Claim::Unsolvable(goal) => write!(f, "no play leaves {goal}"),
+            Claim::Fewest(pegs) => write!(f, "play can leave {}, and no fewer", Goal::Pegs(*pegs)),
+        }
+    }
 }
 
 /// A claim with its evidence, which is not to be trusted until it is [checked](Proof::check).

@@ -5,11 +5,15 @@
 //! it. The weights are proposed by linear programming in floating point, but a [`Pagoda`] exists
 //! only once every inequality has been verified in integers.
 
-mod program;
+#[doc(hidden)]
+pub(crate) mod program;
+#[doc(hidden)]
+pub(crate) mod simplex;
 
 pub(crate) use program::{Aim, separate};
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Word};
+use crate::sorting::sort_by;
 use crate::{Board, Error, Hole, Position};
 
 /// Weights on the holes whose total, over the pegs, no jump raises.
@@ -73,13 +77,13 @@ impl Pagoda {
     }
 
     pub(crate) fn total(&self, pegs: Bits) -> i64 {
-        pegs.iter().map(|hole| i64::from(self.weights[hole])).sum()
+        pegs.ones().map(|hole| i64::from(self.weights[hole])).sum()
     }
 
     /// The least that so many pegs can weigh.
     pub(crate) fn lightest(&self, pegs: usize) -> i64 {
         let mut weights = self.weights.clone();
-        weights.sort_unstable();
+        sort_by(&mut weights, |weight| weight.abs_diff(i32::MIN).into());
         weights.into_iter().take(pegs).map(i64::from).sum()
     }
 }

@@ -1,21 +1,23 @@
 //! Finding a pagoda function by linear programming, and making it integer.
 
-use gamecore::Stop;
-use microlp::{ComparisonOp, OptimizationDirection, Problem, Variable};
+use gamecore::{Meter, Stop};
 
 use super::Pagoda;
+use super::simplex::Program;
 use crate::Board;
-use crate::bits::Bits;
-use crate::engine::Work;
+use crate::bits::{Bits, HoleSet, Word};
 
 /// No weight is larger than this, where the position falls short of the aim by one.
 const HEAVIEST: f64 = 1e4;
 /// Vertices of the program are rational. These denominators are tried before plain rounding.
 const DENOMINATORS: u32 = 240;
+/// The charge for the size of a weight where a typical position is to weigh little. It is just
+/// enough to prefer the smaller of two functions that are about as useful.
+const SIZE_BESIDE_TYPICAL: f64 = 0.02;
 
 /// The positions to be reached, any one of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Aim {
+pub enum Aim {
     /// These, which all have the same number of pegs.
     Among(Vec<Bits>),
     /// Any with this many pegs.
@@ -48,65 +50,48 @@ pub(crate) fn separate(
     pegs: Bits,
     aim: &Aim,
     typical: Option<&[f64]>,
-    work: &Work,
+    meter: &Meter,
 ) -> Result<Option<Pagoda>, Stop> {
-    work.check()?;
-    let mut program = Problem::new(OptimizationDirection::Minimize);
-    // A weight is the difference of two variables, so that its size can be charged for.
-    let size = if typical.is_some() { 0.02 } else { 1.0 };
-    let mut pair = |cost: f64| [cost, -cost].map(|c| program.add_var(size + c, (0.0, HEAVIEST)));
-    let weights: Vec<_> = (0..board.len()).map(|h| pair(typical.map_or(0.0, |t| t[h]))).collect();
-    let floor = program.add_var(-f64::from(typical.is_some()), (-HEAVIEST, HEAVIEST));
-    let term = |hole: usize, sign: f64| [(weights[hole][0], sign), (weights[hole][1], -sign)];
-    let sum = |set: Bits, sign: f64| -> Vec<(Variable, f64)> {
-        set.iter().flat_map(|hole| term(hole, sign)).chain([(floor, -sign)]).collect()
-    };
+    // The first variables are the weights, so each has the number of its hole.
+    let mut program = Program::new(HEAVIEST);
+    for hole in 0..board.len() {
+        match typical {
+            Some(chances) => program.variable(chances[hole], SIZE_BESIDE_TYPICAL),
+            None => program.variable(0.0, 1.0),
+        };
+    }
+    // Each goal weighs this much or more, and the position less.
+    let floor = program.variable(-f64::from(typical.is_some()), 0.0);
+    let above_floor =
+        |set: Bits, sign: f64| set.ones().map(move |hole| (hole, sign)).chain([(floor, -sign)]);
 
     for [from, over, to] in board.triples() {
-        let loss = [term(from, 1.0), term(over, 1.0), term(to, -1.0)].concat();
-        program.add_constraint(loss, ComparisonOp::Ge, 0.0);
+        program.require([(from, 1.0), (over, 1.0), (to, -1.0)], 0.0);
     }
-    program.add_constraint(sum(pegs, -1.0), ComparisonOp::Ge, 1.0);
+    program.require(above_floor(pegs, -1.0), 1.0);
     match aim {
         Aim::Among(goals) => {
-            for &goal in goals {
-                program.add_constraint(sum(goal, 1.0), ComparisonOp::Ge, 0.0);
-            }
+            goals.iter().for_each(|&goal| program.require(above_floor(goal, 1.0), 0.0));
         }
-        // The k least weights sum to the most, over all levels, of k levels less the shortfalls.
+        // Pick a threshold, and note by how much each weight falls short of it. Any k pegs weigh
+        // at least k times the threshold, less all the shortfalls. If the threshold is the k-th
+        // least weight, the k lightest weigh exactly that.
         Aim::Pegs(count) => {
-            let level = program.add_var(0.0, (-HEAVIEST, HEAVIEST));
-            let mut least = vec![(level, *count as f64), (floor, -1.0)];
+            let threshold = program.variable(0.0, 0.0);
+            let mut lightest = vec![(threshold, *count as f64), (floor, -1.0)];
             for hole in 0..board.len() {
-                let shortfall = program.add_var(0.0, (0.0, f64::INFINITY));
-                let covered = [term(hole, 1.0), [(shortfall, 1.0), (level, -1.0)]].concat();
-                program.add_constraint(covered, ComparisonOp::Ge, 0.0);
-                least.push((shortfall, -1.0));
+                let shortfall = program.variable(0.0, 0.0);
+                program.require([(shortfall, 1.0)], 0.0);
+                program.require([(hole, 1.0), (shortfall, 1.0), (threshold, -1.0)], 0.0);
+                lightest.push((shortfall, -1.0));
             }
-            program.add_constraint(least, ComparisonOp::Ge, 0.0);
+            program.require(lightest, 0.0);
         }
     }
 
-    let Some(solution) = solve(&mut program, work)? else { return Ok(None) };
-    let real = weights.iter().map(|&[up, down]| solution.var_value(up) - solution.var_value(down));
-    let real: Vec<_> = real.collect();
-    Ok(integral(board, &real).find(|pagoda| pagoda.total(pegs) < aim.floor(pagoda)))
-}
-
-/// Solves in slices of time, between which the budget is heeded. A numerical failure finds nothing.
-fn solve(program: &mut Problem, work: &Work) -> Result<Option<microlp::Solution>, Stop> {
-    program.set_time_limit(std::time::Duration::from_millis(50));
-    let mut outcome = program.solve();
-    loop {
-        match outcome {
-            Ok(microlp::SolveOutcome::Solution(solution)) => return Ok(Some(solution)),
-            Ok(interrupted) => {
-                work.check()?;
-                outcome = interrupted.resume();
-            }
-            Err(_) => return Ok(None),
-        }
-    }
+    let Some(values) = program.solve(meter)? else { return Ok(None) };
+    let mut candidates = integral(board, &values[..board.len()]);
+    Ok(candidates.find(|pagoda| pagoda.total(pegs) < aim.floor(pagoda)))
 }
 
 /// Integer pagoda functions that are close to multiples of `real`, the smallest first.

@@ -2,50 +2,74 @@
 
 use std::fmt;
 
-use gamecore::{Puzzle, Stop};
+use gamecore::{Meter, Puzzle, Stop};
 use num_bigint::BigUint;
 
-use super::Decided;
 use super::refute::{by_pagodas, screen};
-use crate::bits::Bits;
+use super::{Decided, parts};
+use crate::bits::{Bits, HoleSet, Word, set_of};
 use crate::board::Permutation;
-use crate::engine::{self, Winning, Work};
+use crate::engine::{self, Winning};
+use crate::options::Options;
 use crate::{Argument, Board, Count, Goal, Jump, Position, Problem, Step};
 
-pub(super) struct Part {
+struct Part {
     board: Board,
     /// For each of its holes, the number on the whole board.
     holes: Vec<usize>,
-    pub winning: Box<dyn Winning>,
+    winning: Box<dyn Winning>,
 }
 
-/// Finds the winning positions of each part, and hands them to `then` if every part has some.
-pub(super) fn search<T>(
-    problem: &Problem,
-    work: &Work,
-    then: impl FnOnce(Vec<Part>) -> Result<T, Stop>,
-) -> Decided<T> {
-    let refuted = |step| Ok(Err(Argument::new(problem, vec![step])));
-    let problems = problem.parts();
-    let aims = match problems.iter().map(screen).collect::<Result<Vec<_>, _>>() {
-        Ok(aims) => aims,
-        Err(step) => return refuted(*step),
-    };
-    for (part, aim) in problems.iter().zip(&aims) {
-        if let Some(step) = by_pagodas(part, aim, work)? {
-            return refuted(step);
+/// The winning positions of each part of a problem that has a solution.
+pub(crate) struct Parts(Vec<Part>);
+
+impl Parts {
+    /// One part that is impossible decides the whole, even if another has needed too much memory.
+    pub fn search(problem: &Problem, options: Options, meter: &Meter) -> Decided<Parts> {
+        let refuted = |step| Ok(Err(Argument::new(problem, vec![step])));
+        let problems = parts::problems(problem, options);
+        let aims = problems.iter().map(|part| screen(part, options));
+        let aims = match aims.collect::<Result<Vec<_>, _>>() {
+            Ok(aims) => aims,
+            Err(step) => return refuted(*step),
+        };
+        for (part, aim) in problems.iter().zip(&aims) {
+            if let Some(step) = by_pagodas(part, aim, options, meter)? {
+                return refuted(step);
+            }
         }
-    }
-    let mut parts = Vec::new();
-    for (part, aim) in problems.iter().zip(&aims) {
-        let board = part.board().clone();
-        let holes = board.holes().iter().filter_map(|&hole| problem.board().index(hole)).collect();
-        match engine::winning(part.start(), aim, work)? {
-            Ok(winning) => parts.push(Part { board, holes, winning }),
-            Err(positions) => return refuted(Step::searched(part, positions)),
+        let mut parts = Vec::new();
+        for (part, aim) in problems.iter().zip(&aims) {
+            let board = part.board().clone();
+            let holes = board.holes().iter().filter_map(|&hole| problem.board().index(hole));
+            match engine::winning(part.start(), aim, options, meter) {
+                Ok(Ok(winning)) => parts.push(Part { holes: holes.collect(), board, winning }),
+                Ok(Err(positions)) => return refuted(Step::searched(part, positions)),
+                Err(Stop::Memory) => {}
+                Err(stop) => return Err(stop),
+            }
         }
+        if parts.len() == problems.len() { Ok(Ok(Parts(parts))) } else { Err(Stop::Memory) }
     }
-    then(parts).map(Ok)
+
+    /// Whether a position of the whole board lies on a solution.
+    pub fn contain(&self, position: &Position) -> bool {
+        self.0.iter().all(|part| part.winning.contains(position.on(&part.board).bits()))
+    }
+
+    /// The parts' solutions can be shuffled together in a multinomial number of ways.
+    pub fn solutions(&self, meter: &Meter) -> Result<Count, Stop> {
+        let mut total = BigUint::from(1u8);
+        let mut played = 0usize;
+        for part in &self.0 {
+            total *= part.winning.solutions(meter)?;
+            for own in 1..part.winning.sizes().len() {
+                played += 1;
+                total = total * played / own;
+            }
+        }
+        Ok(Count(total))
+    }
 }
 
 /// Every position that lies on some solution of a problem, both ends included.
@@ -64,25 +88,25 @@ pub(super) fn search<T>(
 /// ```
 pub struct Atlas {
     board: Board,
-    parts: Vec<Part>,
+    parts: Parts,
     /// The symmetries that fix the start and the goal.
     group: Vec<Permutation>,
     levels: Vec<Count>,
 }
 
 impl Atlas {
-    pub(super) fn new(problem: &Problem, parts: Vec<Part>, work: &Work) -> Result<Atlas, Stop> {
+    pub(crate) fn new(problem: &Problem, parts: Parts, meter: &Meter) -> Result<Atlas, Stop> {
         let board = problem.board().clone();
         let mut group = board.permutations();
         group.retain(|map| {
             let fixes = |position: &Position| position.bits().mapped(map) == position.bits();
             fixes(problem.start()) && !matches!(problem.goal(), Goal::Exactly(goal) if !fixes(goal))
         });
-        let levels = match &parts[..] {
+        let levels = match &parts.0[..] {
             [part] if part.winning.symmetries() == group.len() => {
                 part.winning.sizes().into_iter().map(BigUint::from).collect()
             }
-            _ => orbits(&parts, &group, work)?,
+            _ => orbits(&parts.0, &group, meter)?,
         };
         Ok(Atlas { board, parts, group, levels: levels.into_iter().map(Count).collect() })
     }
@@ -104,8 +128,7 @@ impl Atlas {
 
     /// Whether a position lies on a solution.
     pub fn contains(&self, position: &Position) -> bool {
-        *position.board() == self.board
-            && self.parts.iter().all(|part| part.winning.contains(position.on(&part.board).bits()))
+        *position.board() == self.board && self.parts.contain(position)
     }
 
     /// The jumps that lead to a position of the atlas.
@@ -122,7 +145,7 @@ impl Atlas {
     /// The positions that [`count`](Self::count) counts, in no particular order.
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         let mut all: Box<dyn Iterator<Item = Bits>> = Box::new(std::iter::once(Bits::EMPTY));
-        for part in &self.parts {
+        for part in &self.parts.0 {
             let with =
                 move |rest| part.winning.all().map(move |own| own.mapped(&part.holes) | rest);
             all = Box::new(all.flat_map(with));
@@ -142,7 +165,7 @@ impl fmt::Debug for Atlas {
 ///
 /// A symmetry moves the parts in cycles. It fixes a position just when the first part of each cycle
 /// is fixed by going all the way round, and the other parts hold the images of that one.
-fn orbits(parts: &[Part], group: &[Permutation], work: &Work) -> Result<Vec<BigUint>, Stop> {
+fn orbits(parts: &[Part], group: &[Permutation], meter: &Meter) -> Result<Vec<BigUint>, Stop> {
     let jumps: usize = parts.iter().map(|part| part.winning.sizes().len() - 1).sum();
     let mut total = vec![BigUint::ZERO; jumps + 1];
     for map in group {
@@ -153,14 +176,16 @@ fn orbits(parts: &[Part], group: &[Permutation], work: &Work) -> Result<Vec<BigU
             if seen.has(part.holes[0]) {
                 continue;
             }
-            let (mut images, mut cycle) = (part.holes.clone(), 0);
+            let mut images = part.holes.clone();
+            let mut cycle = 0;
             while cycle == 0 || !part.holes.contains(&images[0]) {
                 images.iter_mut().for_each(|hole| *hole = map[*hole]);
-                (seen, cycle) = (seen | images.iter().copied().collect(), cycle + 1);
+                seen |= set_of(images.iter().copied());
+                cycle += 1;
             }
             let round: Vec<_> =
                 images.iter().filter_map(|h| part.holes.binary_search(h).ok()).collect();
-            let own = part.winning.fixed(&round, work)?;
+            let own = part.winning.fixed(&round, meter)?;
             let term = |played: usize| {
                 let shares = own.iter().enumerate().take(played / cycle + 1);
                 shares.map(|(share, &count)| &fixed[played - share * cycle] * count).sum()

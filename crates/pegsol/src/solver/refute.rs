@@ -1,78 +1,116 @@
 //! Arguments that need no search, the simplest first.
+//!
+//! **Soundness of counting.** A jump removes one peg and leaves the one that made it. So a goal
+//! other than the start needs a jump, fewer pegs than the start has, and one at least. That it needs
+//! fewer pegs has no switch: there would be no level to search.
+//!
+//! **Soundness of classes.** No play leaves its [class](crate::classes). Fewer parity sets than all
+//! tell fewer classes apart, and so rule out less. For one peg anywhere, the search aims only at the
+//! holes that the class allows; any symmetry that fixes the start permutes those.
+//!
+//! **Soundness of pagodas.** No play raises the total of a [pagoda function](crate::pagoda). Each is
+//! verified in integers, and so is its verdict on the start and the goals.
 
-use gamecore::Stop;
+use gamecore::{Meter, Stop};
 
-use crate::bits::Bits;
-use crate::engine::Work;
+use crate::bits::{Bits, Word};
+use crate::options::Options;
 use crate::pagoda::{Aim, separate};
-use crate::{Classes, Goal, Method, Pagoda, Problem, Step};
+use crate::sorting::sort_by;
+use crate::{Classes, Goal, Method, Pagoda, Problem, Step, Technique};
 
 /// Refutes a problem by counting or by its class; or else says what a search should aim for.
-pub(super) fn screen(problem: &Problem) -> Result<Aim, Box<Step>> {
-    let (start, goal) = (problem.start(), problem.goal());
-    let (has, wanted) = (start.peg_count(), goal.peg_count());
-    if goal.is_met_by(start) {
+pub fn screen(problem: &Problem, options: Options) -> Result<Aim, Box<Step>> {
+    let start = problem.start();
+    let wanted = problem.goal().peg_count();
+    if problem.goal().is_met_by(start) {
         return Ok(Aim::Among(vec![start.bits()]));
     }
-    if wanted >= has || wanted == 0 {
+    let counting = options.uses(Technique::Counting);
+    if wanted >= start.peg_count() || (counting && wanted == 0) {
         return Err(Step::new(problem, Method::Count).into());
     }
-    if start.jumps().next().is_none() {
+    if counting && start.jumps().next().is_none() {
         return Err(Step::new(problem, Method::Stuck).into());
     }
-    let classes = Classes::of(problem.board());
-    for classes in [&Classes::by_diagonals(problem.board()), &classes] {
-        let (refuted, classes) = match goal {
-            Goal::Exactly(goal) => (!classes.same(start, goal), classes.clone()),
-            Goal::Pegs(1) => (classes.finishes(start).is_empty(), classes.clone()),
-            Goal::Pegs(pegs) => (classes.fewest(start.bits()) > *pegs, classes.coarse()),
-        };
-        if refuted {
-            let sets = classes.sets().to_vec();
-            return Err(Step { sets, ..Step::new(problem, Method::Class) }.into());
+    let mut aim = match problem.goal() {
+        Goal::Exactly(goal) => Aim::Among(vec![goal.bits()]),
+        Goal::Pegs(pegs) => Aim::Pegs(*pegs),
+    };
+    if options.uses(Technique::Classes) {
+        let board = problem.board();
+        let classes = Classes::of(board);
+        // The diagonals come first, since a person can check them.
+        by_class(problem, &Classes::by_diagonals(board))?;
+        by_class(problem, &classes)?;
+        if aim == Aim::Pegs(1) {
+            let finishes = classes.finishes(start).into_iter().filter_map(|hole| board.index(hole));
+            aim = Aim::Among(finishes.map(Bits::bit).collect());
         }
     }
-    Ok(match goal {
-        Goal::Exactly(goal) => Aim::Among(vec![goal.bits()]),
-        Goal::Pegs(1) => {
-            let finishes = classes.finishes(start).into_iter();
-            Aim::Among(
-                finishes.filter_map(|hole| problem.board().index(hole)).map(Bits::one).collect(),
-            )
-        }
-        Goal::Pegs(pegs) => Aim::Pegs(*pegs),
-    })
+    Ok(aim)
 }
 
-/// Refutes a screened problem by one pagoda function, or by one for each finish.
-pub(super) fn by_pagodas(problem: &Problem, aim: &Aim, work: &Work) -> Result<Option<Step>, Stop> {
-    let (board, start) = (problem.board(), problem.start());
-    let find = |aim: &Aim| separate(board, start.bits(), aim, None, work);
-    let mut pagodas: Vec<Pagoda> = find(aim)?.into_iter().collect();
-    if let (Aim::Among(goals), []) = (aim, &pagodas[..])
-        && goals.len() > 1
-    {
-        // The central finishes are the likeliest to be possible, which ends the attempt.
-        let remoteness = board.remoteness();
-        let far = |goal: &Bits| goal.iter().map(|hole| remoteness[hole]).sum::<f64>();
-        let mut goals = goals.clone();
-        goals.sort_by(|a, b| far(a).total_cmp(&far(b)));
-        for goal in goals {
-            if pagodas.iter().all(|pagoda| pagoda.total(start.bits()) >= pagoda.total(goal)) {
-                let Some(pagoda) = find(&Aim::Among(vec![goal]))? else { return Ok(None) };
-                pagodas.push(pagoda);
-            }
-        }
-    }
-    if pagodas.is_empty() {
+fn by_class(problem: &Problem, classes: &Classes) -> Result<(), Box<Step>> {
+    let start = problem.start();
+    let refuting = match problem.goal() {
+        Goal::Exactly(goal) if !classes.same(start, goal) => classes.clone(),
+        Goal::Pegs(1) if classes.finishes(start).is_empty() => classes.clone(),
+        &Goal::Pegs(pegs @ 2..) if classes.fewest(start.bits()) > pegs => classes.coarse(),
+        _ => return Ok(()),
+    };
+    Err(Step { sets: refuting.sets().to_vec(), ..Step::new(problem, Method::Class) }.into())
+}
+
+/// Refutes a screened problem by pagoda functions, if it can. A search may still settle what there
+/// is no memory to try in this way, so that is no failure.
+pub fn by_pagodas(
+    problem: &Problem,
+    aim: &Aim,
+    options: Options,
+    meter: &Meter,
+) -> Result<Option<Step>, Stop> {
+    if !options.uses(Technique::Pagodas) {
         return Ok(None);
     }
-    let mut sets = Vec::new();
-    if *problem.goal() == Goal::Pegs(1) {
-        let (plain, full) = (Classes::by_diagonals(board), Classes::of(board));
-        sets = if plain.finishes(start) == full.finishes(start) { plain } else { full }
-            .sets()
-            .to_vec();
+    let pagodas = match pagodas(problem, aim, meter) {
+        Ok(None) | Err(Stop::Memory) => return Ok(None),
+        Ok(Some(pagodas)) => pagodas,
+        Err(stop) => return Err(stop),
+    };
+    let mut step = Step { pagodas, ..Step::new(problem, Method::Pagoda) };
+    // Where the class has ruled out some finishes, it is part of the argument.
+    if let (Goal::Pegs(1), Aim::Among(_)) = (problem.goal(), aim) {
+        let plain = Classes::by_diagonals(problem.board());
+        let full = Classes::of(problem.board());
+        let enough = plain.finishes(problem.start()) == full.finishes(problem.start());
+        step.sets = if enough { plain } else { full }.sets().to_vec();
     }
-    Ok(Some(Step { sets, pagodas, ..Step::new(problem, Method::Pagoda) }))
+    Ok(Some(step))
+}
+
+/// One function that rules out every goal, or else some that do so between them.
+fn pagodas(problem: &Problem, aim: &Aim, meter: &Meter) -> Result<Option<Vec<Pagoda>>, Stop> {
+    let start = problem.start().bits();
+    let find = |aim: &Aim| separate(problem.board(), start, aim, None, meter);
+    if let Some(pagoda) = find(aim)? {
+        return Ok(Some(vec![pagoda]));
+    }
+    let mut goals = match aim {
+        Aim::Among(goals) if goals.len() > 1 => goals.clone(),
+        _ => return Ok(None),
+    };
+    // The central finishes are the likeliest to be possible, which ends the attempt.
+    let remoteness = problem.board().remoteness();
+    let far = |goal: &Bits| goal.ones().map(|hole| remoteness[hole]).sum::<f64>();
+    // The bits of numbers that are not negative have the order of the numbers.
+    sort_by(&mut goals, |goal| far(goal).abs().to_bits());
+    let mut pagodas: Vec<Pagoda> = Vec::new();
+    for goal in goals {
+        if pagodas.iter().all(|pagoda| pagoda.total(start) >= pagoda.total(goal)) {
+            let Some(pagoda) = find(&Aim::Among(vec![goal]))? else { return Ok(None) };
+            pagodas.push(pagoda);
+        }
+    }
+    Ok(Some(pagodas))
 }

@@ -1,11 +1,12 @@
 //! The fewest moves. No peg passes from one part of a board to another, so the parts' moves add up.
 
-use gamecore::Stop;
+use gamecore::{Meter, Stop};
 
-use super::Decided;
 use super::refute::screen;
 use super::settle::solve;
-use crate::engine::{Bracket, Work, shorten};
+use super::{Decided, parts};
+use crate::engine::{Bracket, shorten};
+use crate::options::Options;
 use crate::{Problem, Solution};
 
 /// The fewest moves that solve a problem, or bounds on that if the budget ran out.
@@ -38,23 +39,29 @@ impl Shortest {
     }
 }
 
-pub(super) fn shortest(problem: &Problem, work: &Work) -> Decided<Shortest> {
-    let first = match solve(problem, work)? {
+pub(super) fn shortest(problem: &Problem, options: Options, meter: &Meter) -> Decided<Shortest> {
+    let first = match solve(problem, options, meter)? {
         Ok(first) => first,
         Err(argument) => return Ok(Err(argument)),
     };
-    let (mut jumps, mut at_least, mut stop) = (Vec::new(), 0, None);
-    for part in problem.parts() {
+    let mut jumps = Vec::new();
+    let mut at_least = 0;
+    let mut stop = None;
+    for part in parts::problems(problem, options) {
         let own = first.jumps().iter().filter(|jump| part.board().index(jump.from()).is_some());
-        let best = Solution::found(part.start(), own.copied().collect());
+        let best = part.solved_by(own.copied().collect())?;
         let mut bracket = Bracket { at_least: best.jumps().len().min(1), best };
-        if let (Ok(aim), true) = (screen(&part), bracket.at_least < bracket.best.moves().count()) {
-            stop = shorten(&aim, &mut bracket, work).err().or(stop);
+        if bracket.at_least < bracket.best.moves().count() {
+            // Nothing can refute a problem that has been solved.
+            let aim = screen(&part, options).map_err(|_| Stop::Fault)?;
+            stop = shorten(&aim, &mut bracket, options, meter).err().or(stop);
         }
         jumps.extend(bracket.best.jumps());
         at_least += bracket.at_least;
     }
-    let best = Solution::found(problem.start(), jumps);
-    assert!(problem.goal().is_met_by(best.finish()), "a search ends on its goal");
+    let best = problem.solved_by(jumps)?;
+    if at_least > best.moves().count() {
+        return Err(Stop::Fault);
+    }
     Ok(Ok(Shortest { best, at_least, stop }))
 }

@@ -1,12 +1,16 @@
 //! All problems from one vacancy to one survivor.
 
-use gamecore::{Stop, Verdict};
+use gamecore::{Meter, Stop, Verdict};
 
-use super::settle::{BRIEF, solve_parts};
+use super::settle::{BRIEF, UNLIMITED, solve_parts};
 use super::verdict;
-use crate::bits::Bits;
-use crate::engine::Work;
+use crate::bits::{Bits, Word};
+use crate::options::Options;
+use crate::sorting::sort_by;
 use crate::{Argument, Board, Classes, Hole, Position, Problem, Solution};
+
+/// The widths that every open problem gets in turn: a moment's search, some seconds', and all.
+const WIDTHS: [usize; 3] = [BRIEF, 64 * BRIEF, UNLIMITED];
 
 /// The problem of starting with one hole empty and ending with one peg, and its verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,44 +35,66 @@ impl Entry {
     pub fn verdict(&self) -> &Verdict<Solution, Argument> {
         &self.verdict
     }
+
+    fn is_open(&self) -> bool {
+        self.verdict.stop() == Some(Stop::Inconclusive)
+    }
 }
 
-pub(super) fn table(board: &Board, work: &Work) -> Vec<Entry> {
-    let (classes, group, holes) = (Classes::of(board), board.permutations(), board.holes());
-    let (full, singles) = (classes.class(board.all()), 0..board.len());
-    let singles: Vec<_> = singles.map(|hole| classes.class(Bits::one(hole))).collect();
-    let mut pairs: Vec<_> = (0..board.len())
-        .flat_map(|a| (0..board.len()).map(move |b| (a, b)))
-        .filter(|&(a, b)| full ^ singles[a] == singles[b])
-        .filter(|&(a, b)| {
-            group.iter().all(|map| (holes[a], holes[b]) <= (holes[map[a]], holes[map[b]]))
-        })
-        .collect();
-    pairs.sort_by_key(|&(a, b)| (holes[a], holes[b]));
-    let entry = |&(a, b): &(usize, usize)| Entry {
-        vacancy: holes[a],
-        survivor: holes[b],
-        verdict: Verdict::Unknown(Stop::Memory),
-    };
-    let mut entries: Vec<_> = pairs.iter().map(entry).collect();
+pub(super) fn table(board: &Board, options: Options, meter: &Meter) -> Vec<Entry> {
+    let mut entries = problems(board);
+    if let Err(stop) = decide(&mut entries, board, options, meter) {
+        let open = entries.iter_mut().filter(|entry| entry.is_open());
+        open.for_each(|entry| entry.verdict = Verdict::Unknown(stop));
+    }
+    entries
+}
 
-    // The answers count against the memory too: on a large board there are thousands.
-    let mut claims = Vec::new();
-    for width in [BRIEF, 64 * BRIEF, usize::MAX] {
-        for (entry, &(vacancy, survivor)) in entries.iter_mut().zip(&pairs) {
-            if entry.verdict.known().is_some() {
-                continue;
+/// The problems that the classes allow, symmetric ones once, all of them open.
+fn problems(board: &Board) -> Vec<Entry> {
+    let classes = Classes::of(board);
+    let full = classes.class(board.all());
+    let singles: Vec<_> = (0..board.len()).map(|hole| classes.class(Bits::bit(hole))).collect();
+    let group = board.permutations();
+    let holes = board.holes();
+    let mut by_name: Vec<_> = (0..board.len()).collect();
+    sort_by(&mut by_name, |&hole| (holes[hole].col() * Board::MAX_ROWS + holes[hole].row()) as u64);
+
+    let mut entries = Vec::new();
+    for &a in &by_name {
+        for &b in by_name.iter().filter(|&&b| full ^ singles[a] == singles[b]) {
+            if group.iter().all(|map| (holes[a], holes[b]) <= (holes[map[a]], holes[map[b]])) {
+                let verdict = Verdict::Unknown(Stop::Inconclusive);
+                entries.push(Entry { vacancy: holes[a], survivor: holes[b], verdict });
             }
-            let start = Position::of(board, board.all() ^ Bits::one(vacancy));
-            let problem = Problem { start, goal: Position::of(board, Bits::one(survivor)).into() };
-            let decided = work.check().and_then(|()| {
-                let claim = work.claim(512 + 8 * board.len())?;
-                let decided = solve_parts(&problem, &[width], work)?.ok_or(Stop::Memory)?;
-                claims.push(claim);
-                Ok(decided)
-            });
-            entry.verdict = verdict(decided);
         }
     }
     entries
+}
+
+/// A problem that needs too much memory is left unknown. Any other limit ends the whole table.
+fn decide(
+    entries: &mut [Entry],
+    board: &Board,
+    options: Options,
+    meter: &Meter,
+) -> Result<(), Stop> {
+    // The answers count against the memory too: on a large board there are thousands.
+    let mut answers = meter.claim(size_of_val(entries))?;
+    let single = |hole| Position::with_pegs(board, [hole]).map_err(|_| Stop::Fault);
+    for width in WIDTHS {
+        for entry in entries.iter_mut().filter(|entry| entry.is_open()) {
+            meter.check()?;
+            let start = single(entry.vacancy)?.complement();
+            let problem = Problem { start, goal: single(entry.survivor)?.into() };
+            entry.verdict = verdict(solve_parts(&problem, &[width], options, meter));
+            match &entry.verdict {
+                Verdict::Yes(solution) => answers.grow(2 * size_of_val(solution.jumps()))?,
+                Verdict::No(argument) => answers.grow(argument.bytes())?,
+                Verdict::Unknown(Stop::Inconclusive | Stop::Memory) => {}
+                Verdict::Unknown(stop) => return Err(*stop),
+            }
+        }
+    }
+    Ok(())
 }

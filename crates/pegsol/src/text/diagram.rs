@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{WIDTH, spaced};
+use crate::sorting::sort_by;
 use crate::{Board, Diagonals, Hole, Lattice, Pagoda, Position};
 
 impl Position {
@@ -28,7 +29,9 @@ impl Display for Position {
         if !f.alternate() {
             return f.write_str(&self.rows());
         }
-        let grid = self.grid(' ');
+        // With no empty hole in sight, a blank could be taken for one.
+        let is_full = self.peg_count() == self.board().len();
+        let grid = self.grid(if is_full { '_' } else { ' ' });
         let width = grid.len().to_string().len();
         for (number, row) in (1..=grid.len()).rev().zip(&grid) {
             writeln!(f, "{}", format!("{number:>width$}  {}", spaced(row)).trim_end())?;
@@ -82,7 +85,7 @@ impl Figure {
         let words: Vec<_> = board.holes().iter().map(|&hole| word(hole)).collect();
         let widest = words.iter().map(String::len).max().unwrap_or(1);
         let mut cells: Vec<_> = Figure::layout(board).into_iter().zip(words).collect();
-        cells.sort();
+        sort_by(&mut cells, |&((x, _), _)| x as u64);
         let mut lines = vec![title.to_owned()];
         for ((x, y), word) in cells {
             lines.resize(lines.len().max(y + 2), String::new());

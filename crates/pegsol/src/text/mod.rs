@@ -1,10 +1,13 @@
 //! Reading and writing text.
 
+mod comment;
 mod diagram;
+mod goal;
 mod parse;
 mod record;
 
 pub(crate) use diagram::Figure;
+pub(crate) use goal::distinct_holes;
 pub use record::Record;
 
 use std::fmt::Display;
@@ -12,15 +15,10 @@ use std::fmt::Display;
 /// The width of prose and of rows of figures.
 const WIDTH: usize = 96;
 
-/// The lines of a text with their numbers, however they end, and without a byte order mark.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let text = text.trim_start_matches('\u{feff}');
-    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
-}
-
 /// Like "1 peg" and "2 pegs".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// Like "a, b and c".

@@ -3,13 +3,14 @@
 //! Each mark is first given the column of text that it stands in. The spacing of those columns then
 //! tells whether the holes are written side by side, spaced out, or staggered.
 
+use super::comment::without_comment;
 use crate::{Board, Error, Hole, Lattice, Position};
 
 const PEGS: &str = "oOxX1*●";
 const EMPTIES: &str = ".:0○";
 const NO_HOLE: char = '_';
 /// What parts the cells of a row that comes from a spreadsheet.
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
+pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 struct Row {
     line: usize,
@@ -27,7 +28,7 @@ impl Position {
     /// A peg is one of `o O x X 1 * ●`, an empty hole one of `. : 0 ○`, and `_` or a space is no
     /// hole. The holes may be spaced out, or parted by commas, semicolons or tabs, and the rows may be
     /// indented. On the triangular lattice they may be staggered, as on the real board. Coordinates
-    /// as printed by `{:#}`, and comments that begin with `#`, are understood.
+    /// as printed by `{:#}`, and comments that begin with `#` and have words, are understood.
     ///
     /// ```
     /// use pegsol::{Lattice, Position};
@@ -39,16 +40,32 @@ impl Position {
     ///
     /// # Errors
     /// An unknown mark, a board past the limits, or text that could mean two different boards, such
-    /// as one with both `x` and `o`.
+    /// as one with both `x` and `o`, or one with a blank between two pegs and no empty hole.
     pub fn parse(text: &str, lattice: Lattice) -> Result<Position, Error> {
-        Error::unless_short(text)?;
-        let mut lines = split(text)?;
-        let rows = match take_ruler(&mut lines) {
-            Some(ruler) => ruled(&lines, &ruler)?,
-            None => placed(&lines, lattice)?,
-        };
-        consistent(&rows)?;
-        let (mut holes, mut pegs) = (Vec::new(), Vec::new());
+        Position::of_rows(&rows(text, lattice)?, lattice)
+    }
+
+    /// Like [`parse`](Self::parse), for a position that is to be played from as it stands.
+    ///
+    /// # Errors
+    /// Also if it has no empty hole and a blank at its edge, which may be meant as one.
+    pub fn parse_start(text: &str, lattice: Lattice) -> Result<Position, Error> {
+        let rows = rows(text, lattice)?;
+        let start = Position::of_rows(&rows, lattice)?;
+        let width = |row: &Row| row.marks.last().map_or(0, |&(x, _)| x + 1);
+        let widest = rows.iter().map(width).max().unwrap_or(0);
+        // Whoever writes `_` for no hole often leaves it out at the end of a row.
+        let ends_count = !has_mark(&rows, |mark| mark == NO_HOLE);
+        let has_blank = |row: &&Row| row.marks.len() < if ends_count { widest } else { width(row) };
+        match rows.iter().find(has_blank) {
+            Some(row) if !has_mark(&rows, is_empty_hole) => blank_in_full_board(row),
+            _ => Ok(start),
+        }
+    }
+
+    fn of_rows(rows: &[Row], lattice: Lattice) -> Result<Position, Error> {
+        let mut holes = Vec::new();
+        let mut pegs = Vec::new();
         for (y, row) in rows.iter().rev().enumerate() {
             for &(x, mark) in row.marks.iter().filter(|(_, mark)| *mark != NO_HOLE) {
                 let limit = Board::MAX_COLS;
@@ -61,20 +78,55 @@ impl Position {
     }
 }
 
-fn is_mark(c: char) -> bool {
+fn rows(text: &str, lattice: Lattice) -> Result<Vec<Row>, Error> {
+    Error::unless_short(text)?;
+    let text = gamecore::text::clean(text);
+    let mut lines = split(&text)?;
+    let rows = match take_ruler(&mut lines) {
+        Some(ruler) => ruled(&lines, &ruler)?,
+        None => placed(&lines, lattice)?,
+    };
+    consistent(&rows)?;
+    // Holes of one colour, on the diagonal lattice, are two columns apart.
+    let step = if lattice == Lattice::Diagonal && !rows.iter().any(touching) { 2 } else { 1 };
+    let has_gap = |row: &&Row| row.marks.windows(2).any(|pair| pair[1].0 > pair[0].0 + step);
+    match rows.iter().find(has_gap) {
+        Some(row) if !has_mark(&rows, is_empty_hole) => blank_in_full_board(row),
+        _ => Ok(rows),
+    }
+}
+
+fn blank_in_full_board<T>(row: &Row) -> Result<T, Error> {
+    let why = "the board has no empty hole, so a blank in this row may be meant as one: \
+               write . for an empty hole and _ for no hole";
+    ambiguous(row.line, why)
+}
+
+fn has_mark(rows: &[Row], wanted: fn(char) -> bool) -> bool {
+    rows.iter().flat_map(|row| &row.marks).any(|&(_, mark)| wanted(mark))
+}
+
+/// Whether two of its marks are side by side.
+fn touching(row: &Row) -> bool {
+    row.marks.windows(2).any(|pair| pair[1].0 == pair[0].0 + 1)
+}
+
+fn is_empty_hole(c: char) -> bool {
+    EMPTIES.contains(c)
+}
+
+pub(super) fn is_mark(c: char) -> bool {
     PEGS.contains(c) || EMPTIES.contains(c) || c == NO_HOLE
 }
 
 /// The rows of text, without comments, Markdown fences and blank lines.
 fn split(text: &str) -> Result<Vec<(usize, &str)>, Error> {
-    // `##ooo##` is someone's row, and must be refused, not dropped.
-    let comment = |line: &str| {
-        let words = line.chars().any(|c| c.is_alphabetic() && !is_mark(c));
-        line.starts_with("```") || (line.trim_start().starts_with('#') && words)
-    };
     let blank = |line: &str| line.chars().all(|c| c.is_whitespace() || SEPARATORS.contains(&c));
-    let (mut lines, mut gaps, mut after_blank) = (Vec::new(), Vec::new(), false);
-    for (number, line) in super::lines(text).filter(|(_, line)| !comment(line)) {
+    let mut lines = Vec::new();
+    let mut gaps = Vec::new();
+    let mut after_blank = false;
+    for (number, line) in (1..).zip(text.lines()) {
+        let Some(line) = without_comment(line) else { continue };
         if !blank(line) {
             gaps.extend((after_blank && !lines.is_empty()).then_some(number));
             lines.push((number, line.trim_end()));
@@ -186,7 +238,9 @@ fn placed(lines: &[(usize, &str)], lattice: Lattice) -> Result<Vec<Row>, Error> 
             lines.iter().map(|&line| cells(line, separator)).collect::<Result<_, _>>()?,
         )?;
         shift(&mut rows, 1);
-        return Ok(rows);
+        // A spreadsheet can show a triangle true to shape, in every other cell.
+        let is_staggered = lattice == Lattice::Triangular && !rows.iter().any(touching);
+        return if is_staggered { staggered(rows, lattice) } else { Ok(rows) };
     }
     // An indentation that all rows share may have tabs in it.
     let first = lines.first().map_or("", |line| line.1);
@@ -203,21 +257,22 @@ fn placed(lines: &[(usize, &str)], lattice: Lattice) -> Result<Vec<Row>, Error> 
     let pitch = rows.iter().flat_map(|row| &row.marks).fold(0, |pitch, &(x, _)| gcd(pitch, x));
     shift(&mut rows, pitch.max(1));
 
-    let touching = |row: &Row| row.marks.windows(2).any(|pair| pair[1].0 == pair[0].0 + 1);
     if !rows.iter().any(touching) {
         return staggered(rows, lattice);
     }
     match rows.iter().find(|row| pitch == 1 && row.marks.len() > 1 && !touching(row)) {
         Some(row) => ambiguous(
             row.line,
-            "this row is spaced out and others are not: space all alike, and write _ for no hole",
+            "this row is spaced out and others are not: space all alike, \
+             and write . for an empty hole and _ for no hole",
         ),
         None => Ok(rows),
     }
 }
 
 fn cells((line, text): (usize, &str), separator: char) -> Result<Row, Error> {
-    let (mut marks, mut column) = (Vec::new(), 0);
+    let mut marks = Vec::new();
+    let mut column = 0;
     for (x, cell) in text.split(separator).enumerate() {
         let characters = (column..).zip(cell.chars()).filter(|&(_, c)| c != '"' && c != '\t');
         match marks_of(line, characters)?[..] {

@@ -71,6 +71,26 @@ impl Record {
         Solution::new(start.clone(), self.jumps().collect())
     }
 
+    fn read_line(&mut self, line: usize, text: &str) -> Result<(), String> {
+        let (text, comment) = text.split_once('#').unwrap_or((text, ""));
+        if comment.starts_with(|c: char| c.is_ascii_digit())
+            && let [Token::Number, Token::Hole(_), Token::Dash, ..] = tokens(comment)[..]
+        {
+            return Err("this # could begin a comment or number a jump: \
+                        remove it, or put a space after it"
+                .into());
+        }
+        let text = text.trim().trim_end_matches('.');
+        let opens = |header: &&str| {
+            text.get(..header.len()).is_some_and(|it| it.eq_ignore_ascii_case(header))
+        };
+        match HEADERS.iter().any(opens) {
+            false => self.read(line, &tokens(text)),
+            true if self.entries.is_empty() => Ok(()),
+            true => Err("a second game begins here: keep one game to a file".into()),
+        }
+    }
+
     fn read(&mut self, line: usize, mut tokens: &[Token]) -> Result<(), String> {
         use Token::{Dash, Hole, Number, Takes, Word};
         // Where the peg of a chain stands.
@@ -142,14 +162,8 @@ impl FromStr for Record {
     fn from_str(text: &str) -> Result<Record, Error> {
         Error::unless_short(text)?;
         let mut record = Record::default();
-        for (line, text) in super::lines(text) {
-            let text = text.split('#').next().unwrap_or(text).trim().trim_end_matches('.');
-            let opens = |header: &&str| {
-                text.get(..header.len()).is_some_and(|t| t.eq_ignore_ascii_case(header))
-            };
-            if !HEADERS.iter().any(opens) {
-                record.read(line, &tokens(text)).map_err(|why| Error::Syntax { line, why })?;
-            }
+        for (line, text) in (1..).zip(gamecore::text::clean(text).lines()) {
+            record.read_line(line, text).map_err(|why| Error::Syntax { line, why })?;
         }
         Ok(record)
     }

@@ -1,20 +1,17 @@
-//! Proofs, their checker, their telling and their pictures.
+//! Proofs, their checker and their telling.
 
 use gamecore::reference::search_forward;
 use gamecore::{Budget, Stop, Verdict};
-use pegsol::{
-    Animation, Argument, Claim, Error, Flaw, Goal, Method, Picture, Position, Problem, Proof,
-    Solver,
-};
+use pegsol::{Argument, Claim, Error, Flaw, Method, Position, Proof, Solver};
 
 /// A board of five parts, each of which needs another kind of argument.
-const SAMPLE: &str = include_str!("samples/version-1.pegproof");
+const SAMPLE: &str = include_str!("../samples/version-1.pegproof");
 
 fn check(text: &str) -> Verdict<(), Flaw> {
     text.parse::<Proof>().unwrap().check(&Budget::new())
 }
 
-fn argument() -> Argument {
+pub fn argument() -> Argument {
     let start = SAMPLE.parse::<Proof>().unwrap().start().clone();
     Solver::new().minimum(&start, &Budget::new()).refutation().unwrap().clone()
 }
@@ -146,63 +143,34 @@ fn each_argument_is_told_by_its_name() {
 }
 
 #[test]
-fn pictures_are_well_formed_and_keep_a_title_as_text() {
-    let title = "</text><script>&\"";
-    let start = Position::named("triangle5").unwrap();
-    let problem = Problem::new(start.clone(), Goal::Pegs(1)).unwrap();
-    let solution = Solver::new().solve(&problem, &Budget::new()).yes().unwrap();
-    let (animation, argument) = (Animation::new(&solution).with_title(title), argument());
-    let pagoda = argument.steps().iter().find_map(|step| step.pagodas().first()).unwrap();
-    let weights = Picture::pagoda(pagoda, argument.problem().start());
-    let [position, classes, weights, argument] = [
-        Picture::position(&start),
-        Picture::classes(&start),
-        weights,
-        Picture::argument(&argument),
-    ]
-    .map(|picture| picture.with_title(title).to_string());
-    for (svg, circles) in [
-        (position, Some(15)),
-        (classes, Some(30)),
-        (weights, Some(pagoda.weights().len())),
-        (argument, None),
-        (animation.to_string(), Some(15 + 14)),
-    ] {
-        let document = roxmltree::Document::parse(&svg).unwrap();
-        let named = |name| document.descendants().filter(move |node| node.has_tag_name(name));
-        assert_eq!(named("title").next().unwrap().text(), Some(title));
-        assert_eq!(named("script").count(), 0);
-        assert!(circles.is_none_or(|circles| named("circle").count() == circles));
-    }
-    assert_eq!(animation.html().matches("<script>").count(), 1);
+fn a_search_that_runs_out_hides_no_flaw_in_a_later_step() {
+    let forged: Proof = SAMPLE.replace("pegs 1 by stuck", "pegs 1 by count").parse().unwrap();
+    assert_eq!(forged.check(&Budget::new().with_nodes(2)), Verdict::No(Flaw::Inconclusive(4)));
 }
 
 #[test]
-fn the_animation_ends_with_the_pegs_of_the_finish() {
-    let minimum = Solver::new().minimum(&Position::named("french").unwrap(), &Budget::new());
-    let svg = Animation::new(minimum.best()).to_string();
-    let document = roxmltree::Document::parse(&svg).unwrap();
-    let number =
-        |node: roxmltree::Node, name| node.attribute(name).unwrap().parse::<f64>().unwrap();
-    let mut left = Vec::new();
-    for peg in document.descendants().filter(|node| node.attribute("class") == Some("peg")) {
-        let last = |name| {
-            let animated =
-                peg.children().find(|node| node.attribute("attributeName") == Some(name));
-            animated?.attribute("values")?.rsplit(';').next()
-        };
-        if last("opacity").is_none() {
-            let shift: Vec<f64> =
-                last("transform").unwrap_or("0 0").split(' ').flat_map(str::parse).collect();
-            let place = (number(peg, "cx") + shift[0], number(peg, "cy") + shift[1]);
-            let mut labels = document.descendants().filter(|node| node.has_attribute("dy"));
-            left.extend(
-                labels.find(|&l| (number(l, "x"), number(l, "y")) == place).unwrap().text(),
-            );
-        }
+fn a_proof_that_is_typed_again_is_the_same_or_is_refused() {
+    let proof: Proof = SAMPLE.parse().unwrap();
+    for text in [
+        SAMPLE.to_uppercase(),
+        SAMPLE.replace('\n', "\r"),
+        SAMPLE.replace(' ', " \t"),
+        SAMPLE.replace('\n', " # a note\n\n  "),
+    ] {
+        assert_eq!(text.parse(), Ok(proof.clone()), "{text}");
     }
-    let mut finish: Vec<_> = minimum.best().finish().pegs().map(|hole| hole.to_string()).collect();
-    left.sort();
-    finish.sort();
-    assert_eq!(left, finish);
+    let read = |start: &str, goal: &str| {
+        let text =
+            format!("pegproof 1\nlattice orthogonal\nstart {start}\nclaim solvable {goal}\nend");
+        text.parse::<Proof>().map_or_else(|error| error.to_string(), |it| it.start().to_string())
+    };
+    assert_eq!(read("o o . / o o o", "pegs 5"), "oo./ooo");
+    for (start, goal, cause) in [
+        ("oo.  oo", "pegs 4", "line 3: in the start, a space could be a missing hole"),
+        (" oo/oo.o/ oo", "pegs 7", "line 3: in the start, a space could be a missing hole"),
+        ("oo.##/ooooo", "pegs 7", "line 3: in the start, line 1, column 4: '#'"),
+        ("oo.", "at a1 a1", "line 4: a1 is named twice"),
+    ] {
+        assert!(read(start, goal).starts_with(cause), "{}", read(start, goal));
+    }
 }

@@ -1,5 +1,7 @@
 //! `serde` for the types that are more than their text. What is read passes their constructors.
 
+mod findings;
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -15,7 +17,8 @@ struct Setup {
 
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (lattice, holes) = (self.board().lattice(), self.board().holes().to_vec());
+        let lattice = self.board().lattice();
+        let holes = self.board().holes().to_vec();
         Setup { lattice, holes, pegs: self.pegs().collect() }.serialize(serializer)
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gamecore::{Budget, Cancel, Stop, Verdict};
-use pegsol::{Atlas, Diagonals, Goal, Lattice, Method, Position, Problem, Solver};
+use pegsol::{Atlas, Diagonals, Goal, Lattice, Method, Position, Problem, Question, Solver};
 
 fn named(name: &str) -> Position {
     Position::named(name).unwrap()
@@ -33,7 +33,11 @@ fn diagonal_solitaire_leaves_four_by_the_class_of_each_half() {
 fn the_english_central_game_has_its_published_figures() {
     let (solver, budget) = (Solver::new().with_threads(2), Budget::new().with_memory(128 << 20));
     let problem = complement("english");
-    assert_eq!(solver.atlas(&problem, &budget).yes().unwrap().count(), 1_679_072.into());
+    let atlas = solver.atlas(&problem, &budget).yes().unwrap();
+    assert_eq!(atlas.count(), 1_679_072.into());
+    assert!(
+        crate::positions(&crate::eighteen_moves()).iter().all(|position| atlas.contains(position))
+    );
     assert_eq!(solver.count(&problem, &budget), Verdict::Yes(40_861_647_040_079_968.into()));
     assert_eq!(solver.shortest(&problem, &budget).yes().unwrap().moves(), Some(18));
 }
@@ -143,6 +147,7 @@ fn a_search_out_of_budget_says_unknown() {
         assert_eq!(solver.count(&problem, &budget).stop(), Some(stop));
         assert_eq!(solver.shortest(&problem, &budget).stop(), Some(stop));
         assert_eq!(solver.atlas(&problem, &budget).stop(), Some(stop));
+        assert_eq!(solver.hints(&problem, &budget).stop(), Some(stop));
         assert_eq!(solver.reachable(problem.start(), &budget), Err(stop));
         let table = solver.table(problem.start().board(), &budget);
         assert!(
@@ -172,4 +177,68 @@ fn solvers_and_their_answers_can_be_sent_to_other_threads() {
     let search = move || solver.atlas(&complement("triangle5"), &Budget::new());
     let atlas: Atlas = std::thread::spawn(search).join().unwrap().yes().unwrap();
     assert_eq!((atlas.symmetries(), atlas.levels().len()), (2, 14));
+}
+
+/// The nodes that a search takes when nothing limits it.
+fn nodes_of(search: impl FnOnce(&Budget)) -> u64 {
+    let meter = Budget::new().start();
+    search(&meter.remaining());
+    meter.progress().nodes()
+}
+
+#[test]
+fn a_verdict_outlives_the_search_for_a_better_argument() {
+    let start: Position = "oo..../....../....../......".parse().unwrap();
+    let problem = Problem::new(start.clone(), Goal::parse("f1", &start).unwrap()).unwrap();
+    let method = |budget: &Budget| {
+        Solver::new().solve(&problem, budget).no().map(|argument| argument.steps()[0].method())
+    };
+    assert_eq!(method(&Budget::new()), Some(Method::Pagoda));
+    assert_eq!(method(&Budget::new().with_nodes(3)), Some(Method::Search));
+}
+
+#[test]
+fn an_impossible_part_decides_a_problem_whose_other_part_is_too_large() {
+    // Only a search shows that the lower part cannot be solved.
+    let start: Position = format!("{}/_/.o.o/o..o/ooo.", named("english")).parse().unwrap();
+    let budget = Budget::new().with_memory(1 << 20);
+    assert_eq!(Solver::new().count(&complement("english"), &budget).stop(), Some(Stop::Memory));
+    let lower = start.on(&start.board().parts()[1]);
+    let finishes = pegsol::Classes::of(lower.board()).finishes(&lower);
+    let solver = Solver::new().with(pegsol::Technique::Pagodas, false);
+    let goal = Goal::parse(&format!("d8 {}", finishes[0]), &start).unwrap();
+    let argument = solver.count(&Problem::new(start, goal).unwrap(), &budget).no().unwrap();
+    assert_eq!(argument.steps()[0].method(), Method::Search);
+}
+
+#[test]
+fn a_count_that_runs_out_still_says_that_there_is_a_solution() {
+    let problem = complement("triangle5");
+    let nodes = nodes_of(|budget| _ = Solver::new().count(&problem, budget));
+    let report =
+        Solver::new().report(Question::Count, &problem, &Budget::new().with_nodes(nodes - 1));
+    assert_eq!(report.stop(), Some(Stop::Nodes));
+    assert!(
+        report.to_string().contains("There is a solution.\n\nSolutions: unknown (out of nodes)")
+    );
+}
+
+#[test]
+fn the_parts_of_a_question_share_one_limit_on_nodes() {
+    let problem = complement("triangle5");
+    let report = |question, budget: &Budget| Solver::new().report(question, &problem, budget);
+    let searches = [Question::Table, Question::Minimum, Question::Solve, Question::Shortest];
+    for question in searches.into_iter().chain([Question::Count, Question::Atlas, Question::Hints])
+    {
+        let nodes = nodes_of(|budget| assert_eq!(report(question, budget).stop(), None));
+        let limited = nodes_of(|budget| {
+            let stop = report(question, &budget.clone().with_nodes(nodes / 2)).stop();
+            assert_eq!(stop, Some(Stop::Nodes), "{question:?}");
+        });
+        assert!(limited <= nodes / 2, "{question:?}");
+    }
+    let solutions = nodes_of(|budget| _ = report(Question::Solutions, budget));
+    let reachable = nodes_of(|budget| _ = Solver::new().reachable(problem.start(), budget));
+    let either = Budget::new().with_nodes(solutions.max(reachable));
+    assert_eq!(report(Question::Count, &either).stop(), Some(Stop::Nodes));
 }

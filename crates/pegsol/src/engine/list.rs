@@ -1,0 +1,85 @@
+//! Lists of positions, whose memory is claimed from the meter.
+
+use std::ops::{Deref, DerefMut};
+
+use gamecore::{Claim, Meter, Stop};
+
+use super::threads::{BATCH, Threads, share};
+
+/// Sifting a position takes about this many times less than finding its jumps.
+pub(super) const SIFTS_PER_EXPANSION: usize = 8;
+
+/// A vector that counts against the budget, and cannot grow.
+#[derive(Debug)]
+pub struct List<T> {
+    items: Vec<T>,
+    claim: Claim,
+}
+
+impl<T: Copy + Default + Send> List<T> {
+    pub fn zeroed(len: usize, meter: &Meter) -> Result<List<T>, Stop> {
+        let claim = meter.claim(len.saturating_mul(size_of::<T>()))?;
+        Ok(List { items: vec![T::default(); len], claim })
+    }
+
+    pub fn copy(items: &[T], meter: &Meter) -> Result<List<T>, Stop> {
+        let claim = meter.claim(size_of_val(items))?;
+        Ok(List { items: items.to_vec(), claim })
+    }
+
+    /// Keeps the items that pass, in their order. `sift` compacts a batch and says what is left.
+    pub fn retain(
+        &mut self,
+        threads: Threads,
+        meter: &Meter,
+        sift: &(dyn Fn(&mut [T]) -> usize + Sync),
+    ) -> Result<(), Stop> {
+        let mut kept = vec![0; self.len().div_ceil(BATCH)];
+        let threads = threads.for_positions(self.len() / SIFTS_PER_EXPANSION);
+        share(threads, &mut self.chunks_mut(BATCH).zip(&mut kept), &|batches| {
+            for (batch, kept) in batches {
+                meter.check()?;
+                *kept = sift(batch);
+            }
+            Ok(())
+        })?;
+        let mut len = 0;
+        for (batch, kept) in kept.into_iter().enumerate() {
+            self.copy_within(batch * BATCH..batch * BATCH + kept, len);
+            len += kept;
+        }
+        self.truncate(len)
+    }
+
+    pub fn truncate(&mut self, len: usize) -> Result<(), Stop> {
+        self.items.truncate(len);
+        self.items.shrink_to_fit();
+        self.claim.resize(size_of_val(&self.items[..]))
+    }
+}
+
+/// Moves the items that pass to the front, without a branch, and counts them.
+#[inline(always)]
+pub(super) fn compact<T: Copy>(items: &mut [T], passes: impl Fn(T) -> bool) -> usize {
+    let mut kept = 0;
+    for index in 0..items.len() {
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(passes(item));
+    }
+    kept
+}
+
+impl<T> Deref for List<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for List<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
