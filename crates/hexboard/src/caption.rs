@@ -24,7 +24,7 @@ pub(crate) struct Phrase<'a> {
 /// Each such phrase in the text.
 pub(crate) fn phrases(text: &str) -> impl Iterator<Item = Phrase<'_>> {
     words(text).filter_map(|name| {
-        let color = is_color(name).then(|| name.parse().ok())??;
+        let color = player(name)?;
         let start = offset(text, name);
         let end = start + name.len();
         // A phrase does not run on past the end of a clause.
@@ -67,7 +67,7 @@ fn name_last<'a>(before: &'a str, after: &str) -> Option<&'a str> {
     }
     let lowered = label.to_ascii_lowercase();
     let length = match words(&lowered).collect::<Vec<_>>()[..] {
-        [.., name, "to" | "s", _] if is_color(name) => return None,
+        [.., name, "to" | "s", _] if player(name).is_some() => return None,
         [.., "to", "move" | "play"] => 2,
         [.., "turn"] => 1,
         _ => return None,
@@ -75,8 +75,12 @@ fn name_last<'a>(before: &'a str, after: &str) -> Option<&'a str> {
     words(label).nth_back(length - 1)
 }
 
-fn is_color(word: &str) -> bool {
-    ["black", "white", "red", "blue"].iter().any(|name| name.eq_ignore_ascii_case(word))
+/// The player that a word names. Older pages name the players by the way that they go.
+pub(crate) fn player(word: &str) -> Option<Color> {
+    let names = [["black", "red", "vertical"], ["white", "blue", "horizontal"]];
+    let is_named =
+        |color: &Color| names[*color as usize].iter().any(|it| it.eq_ignore_ascii_case(word));
+    Color::ALL.into_iter().find(is_named)
 }
 
 /// The runs of letters and digits.

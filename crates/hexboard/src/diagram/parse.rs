@@ -215,12 +215,14 @@ impl<'a> Reader<'a> {
     }
 
     fn set_turn(&mut self, name: &str) -> Result<(), Error> {
-        if self.to_move.replace(name.parse()?).is_some() {
+        let color = caption::player(name).ok_or_else(|| Error::BadColor(excerpt(name)))?;
+        if self.to_move.replace(color).is_some() {
             return Err(Error::RepeatedTurn);
         }
         match name.to_ascii_lowercase().as_str() {
             "red" | "blue" => self.red_and_blue = true,
-            _ => self.black_and_white = true,
+            "black" | "white" => self.black_and_white = true,
+            _ => {}
         }
         Ok(())
     }

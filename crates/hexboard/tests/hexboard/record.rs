@@ -206,7 +206,7 @@ fn each_diagram_of_a_page_gets_its_own_caption() {
     let [black, white] = Color::ALL.map(Some);
     for (page, wanted) in [
         ("@ Blue to move.\n@", [white, black]),
-        ("@\nBlue to move: @", [black, white]),
+        ("@\nHorizontal to move: @", [black, white]),
         ("@\n\nBlue to move.\n@", [black, white]),
         ("== 1 ==\n@\n\nBlue to play.\n== 2 ==\n@", [white, black]),
         ("Red to move.\n@\nBlue to move.\n@", [black, white]),
