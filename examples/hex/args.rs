@@ -42,7 +42,7 @@ pub enum Topic {
     Review(ReviewArgs),
     /// Find puzzles that have one winning move, and not the obvious one
     Compose(ComposeArgs),
-    /// Play a game in the terminal; --time is for each of the computer's moves, 1 s unless given
+    /// Play a game in the terminal; --time and --nodes are for each of the computer's moves [default: 1 s]
     Play(PlayArgs),
     /// Be an engine for HexGui: speak the Hex Text Protocol on standard input and output
     Htp(HtpArgs),

@@ -6,10 +6,11 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use common::{Limits, Status};
+use common::{Limits, Status, batch};
 use gamecore::Cancel;
 use gamecore::text::{LineError, Lines};
 use hexboard::record::Record;
+use hexsearch::Solver;
 use hexsearch::htp::Engine;
 
 /// How many commands may wait while one is carried out.
@@ -25,13 +26,16 @@ impl HtpArgs {
     pub fn run(&self) -> Result<Status> {
         common::quit_on_signal();
         let budget = self.limits.budget();
+        let (threads, memory) = batch::afford(self.limits.threads(), budget.memory());
+        let budget = budget.with_memory(memory);
         // Input is read on a thread of its own, so that an interrupt is seen during a search.
         let (sender, commands) = mpsc::sync_channel(QUEUE);
         std::thread::Builder::new()
             .spawn(move || listen(&sender))
             .context("cannot start a thread")?;
 
-        let mut engine = Engine::new().with_loader(load);
+        let solver = Solver::new().with_threads(threads);
+        let mut engine = Engine::new().with_solver(solver).with_loader(load);
         let mut out = io::stdout().lock();
         for command in commands {
             let reply = match command {

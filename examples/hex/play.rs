@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
@@ -11,13 +10,12 @@ use gamecore::Budget;
 use gamecore::text::{LineError, Lines};
 use hexboard::record::{Action, Format, Node, Reader, Record};
 use hexboard::{Color, Move, Position};
-use hexsearch::play::{Outlook, Player};
+use hexsearch::play::{Outlook, Player, legal_swap};
 
 use crate::args::PositionArgs;
 use crate::input;
 
 const HELP: &str = "Type a cell such as c3, or swap, undo, hint, resign or quit.";
-const MOVE_TIME: Duration = Duration::from_secs(1);
 /// Far more than any move or command takes, in bytes.
 const MAX_LINE: usize = 1 << 10;
 
@@ -53,7 +51,7 @@ struct Game<'a> {
     record: Record,
     /// How many of the nodes up to the cursor were given, and so are not this game's to take back.
     given: usize,
-    players: [Player; 2],
+    player: Player,
     typed: Lines<Box<dyn Read>>,
 }
 
@@ -77,10 +75,10 @@ impl PlayArgs {
         let padding: &[u8] = if io::stdin().is_terminal() { b"   " } else { b"" };
         let mut game = Game {
             args: self,
-            budget: self.limits.budget().with_time(self.limits.time.unwrap_or(MOVE_TIME)),
+            budget: self.limits.budget(),
             record,
             given,
-            players: Default::default(),
+            player: Player::new(),
             typed: Lines::new(Box::new(padding.chain(io::stdin())), MAX_LINE),
         };
         let mut out = io::stdout();
@@ -188,36 +186,20 @@ impl Game<'_> {
 
     /// The swap that the board allows, if this is the moment for it.
     fn swap(&self) -> Option<Action> {
-        let position = self.record.position();
-        let size = position.size();
-        let swap = Action::from(if size.cols() == size.rows() {
-            Move::SwapPieces
-        } else {
-            Move::SwapSides
-        });
-        let legal =
-            swap.apply(position, position.to_move(), self.record.current().number()).is_ok();
-        (legal && !self.args.no_swap).then_some(swap)
+        let swap = legal_swap(self.record.position(), self.record.current().number());
+        swap.filter(|_| !self.args.no_swap)
     }
 
     fn think(&mut self) -> (Action, &'static str) {
-        let (position, swap, clock) = (*self.record.position(), self.swap(), self.budget.start());
-        let player = &mut self.players[position.to_move() as usize];
-        if !self.args.no_swap && position == Position::new(position.size()) {
-            return (player.opening(position.size(), &self.budget).into(), "");
-        }
-        let half = self.budget.clone().with_time(self.budget.time().unwrap_or(MOVE_TIME) / 2);
-        if let Some(swap) = swap.filter(|_| player.wants_swap(&position, &half)) {
-            return (swap, "");
-        }
-        match player.choose(&position, &clock.remaining()) {
-            Some(it) if it.outlook() == Outlook::Won => (it.cell().into(), ", with a proved win"),
-            Some(it) if it.outlook() == Outlook::Lost => {
-                (it.cell().into(), ", but loses to best play")
-            }
-            Some(it) => (it.cell().into(), ""),
-            None => (Action::Resign, ""),
-        }
+        let moves = self.record.current().number();
+        let (action, outlook) =
+            self.player.take_turn(self.record.position(), moves, !self.args.no_swap, &self.budget);
+        let remark = match outlook {
+            Some(Outlook::Won) => ", with a proved win",
+            Some(Outlook::Lost) => ", but loses to best play",
+            _ => "",
+        };
+        (action, remark)
     }
 
     /// Takes back the user's last move and the answer to it, if the user has made one.

@@ -154,6 +154,21 @@ fn a_script_for_benzene_solves_a_puzzle() {
 }
 
 #[test]
+fn what_one_command_solves_is_kept_for_the_next() {
+    // Each command gets too few nodes, so only a search that goes on can finish.
+    let mut gui = Gui::start("--nodes 10 --threads 1");
+    gui.ok("boardsize 6");
+    assert!(gui.ask("dfpn-solver-find-winning black").is_err());
+    let found = (0..2000).find_map(|_| gui.ask("dfpn-solver-find-winning black").ok()).unwrap();
+    assert_eq!(found.parse::<CellSet>().unwrap().len(), 24);
+    gui.ok("clear_board");
+    assert_eq!(gui.ok("dfpn-solver-find-winning black"), found);
+    gui.ok("dfpn-clear-tt");
+    assert!(gui.ask("dfpn-solver-find-winning black").is_err());
+    gui.quit();
+}
+
+#[test]
 fn a_swap_is_read_as_the_next_player_to_move_shows() {
     let mut gui = Gui::start("--nodes 5000");
     let sides: Position = "... / .X. / ... / White to move".parse().unwrap();

@@ -1,12 +1,11 @@
 //! The commands that solve, and those whose replies HexGui draws on its board.
 
-use gamecore::Stop;
+use gamecore::Budget;
 use hexboard::{Cell, CellSet, Color, End, Position};
 use hexvc::{Analysis, Connection, Connections, Derivation, InferiorCells, Rules};
 
 use super::args::{Args, EDGES, Failure, Reply};
 use super::{Engine, limited};
-use crate::Solver;
 
 pub(super) fn list(cells: impl IntoIterator<Item = Cell>) -> String {
     cells.into_iter().map(|cell| cell.to_string()).collect::<Vec<_>>().join(" ")
@@ -27,30 +26,39 @@ pub(super) fn asked(engine: &mut Engine, args: Args<'_>) -> Result<Position, Fai
     Ok(engine.board.facing(color))
 }
 
+/// The position and the budget of a command that solves.
+fn question(engine: &mut Engine, args: Args<'_>) -> Result<(Position, Budget), Failure> {
+    Ok((asked(engine, args)?, limited(args.budget, engine.settings.solve_time)))
+}
+
+/// The budget of a command that builds connections, while the searcher keeps what it holds.
+fn beside_searcher(engine: &mut Engine, args: Args<'_>) -> Budget {
+    args.budget.clone().with_memory(engine.make_room(args.budget))
+}
+
 pub(super) fn solve(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let solution = Solver::new()
-        .solve(&asked(engine, args)?, &limited(args.budget, engine.settings.solve_time));
+    let (position, budget) = question(engine, args)?;
+    let winner = engine.player.searcher().solve(&position, &budget).winner();
     // Benzene's word for a search that did not finish is "empty".
-    Ok(solution.winner().map_or("empty", Color::name).to_owned())
+    Ok(winner.map_or("empty", Color::name).to_owned())
 }
 
 pub(super) fn winning(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let solution = Solver::new()
-        .solve_all(&asked(engine, args)?, &limited(args.budget, engine.settings.solve_time));
+    let (position, budget) = question(engine, args)?;
+    let solution = engine.player.searcher().solve_all(&position, &budget);
     solution.stop().map_or(Ok(list(solution.winning_moves())), |stop| Err(stop.into()))
 }
 
-/// A game in which the proof plays the winner, and the loser takes what the winner would play next.
+/// A game in which each of the winner's moves is proved to keep the win.
 pub(super) fn line(engine: &mut Engine, args: Args<'_>) -> Reply {
-    let budget = limited(args.budget, engine.settings.solve_time);
-    let solution = Solver::new().with_proof(true).solve(&asked(engine, args)?, &budget);
-    let mut strategy =
-        solution.proof().ok_or(solution.stop().unwrap_or(Stop::Cancelled))?.strategy();
-    let mut moves: Vec<Cell> = strategy.last_move().into_iter().collect();
-    while let Some(cell) = crate::shortest_path::best_cell(strategy.position()) {
-        moves.extend([cell, strategy.answer(cell)?]);
-    }
-    Ok(list(moves))
+    let (position, budget) = question(engine, args)?;
+    let line = engine.player.searcher().best_line(&position, &budget);
+    line.stop().map_or(Ok(list(line.moves().iter().copied())), |stop| Err(stop.into()))
+}
+
+pub(super) fn forget(engine: &mut Engine, _: Args<'_>) -> Reply {
+    engine.player.searcher().clear();
+    Ok(String::new())
 }
 
 fn filled_codes(position: &Position, filled: &Position, dead: CellSet) -> String {
@@ -82,7 +90,7 @@ pub(super) fn inferior(engine: &mut Engine, args: Args<'_>) -> Reply {
 }
 
 fn analysis(engine: &mut Engine, args: Args<'_>) -> Result<Analysis, Failure> {
-    Ok(Analysis::new(&asked(engine, args)?, &Rules::strong(), args.budget)?)
+    Ok(Analysis::new(&asked(engine, args)?, &Rules::strong(), &beside_searcher(engine, args))?)
 }
 
 /// The fill-in, the cells outside the mustplay region, and if asked the inferior moves inside it.
@@ -107,12 +115,14 @@ pub(super) fn mustplay(engine: &mut Engine, args: Args<'_>) -> Reply {
 }
 
 /// The named player's connections, with no fill-in, so that they hold on the board as it is drawn.
-fn connections(engine: &Engine, args: Args<'_>) -> Result<(Connections, Vec<End>), Failure> {
-    let (position, color) = (engine.position(), args.color()?);
+fn connections(engine: &mut Engine, args: Args<'_>) -> Result<(Connections, Vec<End>), Failure> {
+    let budget = beside_searcher(engine, args);
+    let position = engine.position();
+    let color = args.color()?;
     let ends: Result<_, _> =
         (1..args.words.len()).map(|at| args.end(at, position.size())).collect();
     let ends = ends?;
-    Ok((Connections::build(position, color, &Rules::strong(), args.budget)?, ends))
+    Ok((Connections::build(position, color, &Rules::strong(), &budget)?, ends))
 }
 
 fn of_kind<'a>(all: &'a Connections, ends: &[End], full: bool) -> Vec<Connection<'a>> {
@@ -148,7 +158,7 @@ pub(super) fn connected<const FULL: bool>(engine: &mut Engine, args: Args<'_>) -
 }
 
 fn combine(
-    engine: &Engine,
+    engine: &mut Engine,
     args: Args<'_>,
     full: bool,
     how: fn(CellSet, CellSet) -> CellSet,
@@ -183,7 +193,8 @@ pub(super) fn currents(engine: &mut Engine, args: Args<'_>) -> Reply {
     // Here the colour is the owner of the current, and says nothing of a swap.
     let color = args.color()?;
     let position = engine.position().with_to_move(color);
-    let circuit = Analysis::new(&position, &Rules::strong(), args.budget)?.resistance();
+    let budget = beside_searcher(engine, args);
+    let circuit = Analysis::new(&position, &Rules::strong(), &budget)?.resistance();
     let pair = |cell| format!("\n{cell} {:.3}", circuit.current_for(color, cell));
     Ok(engine.position().empty().iter().map(pair).collect())
 }

@@ -20,7 +20,6 @@ const COUNTED_MOVE_TIME: Duration = Duration::from_secs(10);
 impl Engine {
     fn restart(&mut self, board: Board) {
         self.board = board;
-        self.players = Default::default();
         self.settings.clocks = [self.settings.game_time; 2];
     }
 
@@ -40,20 +39,9 @@ impl Engine {
 
     fn decide(&mut self, color: Color, budget: &Budget) -> Action {
         let position = self.board.facing(color);
-        let size = position.size();
-        let meter = self.move_budget(&position, budget).start();
-        let player = &mut self.players[color as usize];
-        if self.settings.allow_swap {
-            if position == Position::new(size) {
-                return player.opening(size, &meter.remaining()).into();
-            }
-            let swap = if size.cols() == size.rows() { Move::SwapPieces } else { Move::SwapSides };
-            let may_swap = Action::from(swap).apply(&position, color, self.board.turns()).is_ok();
-            if may_swap && player.wants_swap(&position, &meter.share(0.5)) {
-                return swap.into();
-            }
-        }
-        player.choose(&position, &meter.remaining()).map_or(Action::Resign, |it| it.cell().into())
+        let budget = self.move_budget(&position, budget);
+        self.make_room(&budget);
+        self.player.take_turn(&position, self.board.turns(), self.settings.allow_swap, &budget).0
     }
 
     fn spell(&self, action: Action) -> String {

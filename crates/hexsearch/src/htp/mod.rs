@@ -26,18 +26,20 @@ use std::time::Duration;
 use gamecore::Budget;
 use hexboard::{Position, Size};
 
+use crate::Solver;
 use crate::play::Player;
 use args::{Args, Failure};
 use board::Board;
 use settings::Settings;
 
-/// A board, its history and some settings, which commands read and change. It does no input or
-/// output of its own: `loadsgf` fails unless it is given [a way to read files](Self::with_loader).
+/// A board, its history and some settings, which commands read and change. What one command solves is
+/// kept for the next, even when the board is cleared. The engine does no input or output of its own:
+/// `loadsgf` fails unless it is given [a way to read files](Self::with_loader).
 #[derive(Clone, Debug)]
 pub struct Engine {
     board: Board,
-    /// One for each colour, since each may hold a proof.
-    players: [Player; 2],
+    /// It plays both colours, and its searcher answers the commands that solve.
+    player: Player,
     settings: Settings,
     loader: fn(&str) -> io::Result<Vec<u8>>,
     finished: bool,
@@ -51,7 +53,7 @@ impl Engine {
     pub fn new() -> Engine {
         Engine {
             board: Board::new(Size::new(11, 11).expect("this size is in range")),
-            players: Default::default(),
+            player: Player::new(),
             settings: Settings::default(),
             loader: |_| Err(io::Error::other("this engine reads no files")),
             finished: false,
@@ -63,6 +65,12 @@ impl Engine {
     #[must_use]
     pub fn with_loader(self, loader: fn(&str) -> io::Result<Vec<u8>>) -> Engine {
         Engine { loader, ..self }
+    }
+
+    /// Gives its exact searches these settings, such as their threads.
+    #[must_use]
+    pub fn with_solver(self, solver: Solver) -> Engine {
+        Engine { player: self.player.with_solver(solver), ..self }
     }
 
     /// Carries out one line within the budget, and returns the reply with the empty line that ends
@@ -97,6 +105,15 @@ impl Engine {
     /// The position on its board.
     pub fn position(&self) -> &Position {
         self.board.position()
+    }
+
+    /// Leaves at least half of the memory for work that is not the searcher's, and says how much.
+    fn make_room(&mut self, budget: &Budget) -> usize {
+        let searcher = self.player.searcher();
+        if searcher.memory() > budget.memory() / 2 {
+            searcher.clear();
+        }
+        budget.memory() - searcher.memory()
     }
 }
 

@@ -53,10 +53,9 @@ const COMMANDS: &[Command] = &[
     ("dfpn-solver-find-winning", "[COLOUR]", "plist/Winning Moves/%m", analyze::winning),
     ("dfs-solver-find-winning", "[COLOUR]", "", analyze::winning),
     ("dfpn-get-pv", "[COLOUR]", "var/Winning Line/%m", analyze::line),
-    // Nothing is kept between searches, so there is nothing to clear.
-    ("dfpn-clear-tt", "", "", nothing),
-    ("dfs-clear-tt", "", "", nothing),
-    ("wolve-clear-hash", "", "", nothing),
+    ("dfpn-clear-tt", "", "", analyze::forget),
+    ("dfs-clear-tt", "", "", analyze::forget),
+    ("wolve-clear-hash", "", "", analyze::forget),
 
     ("vc-build", "COLOUR", "inferior/Moves To Consider/%m", analyze::build),
     ("vc-get-mustplay", "COLOUR", "inferior/Mustplay/%m", analyze::mustplay),

@@ -19,6 +19,7 @@
 mod alpha_beta;
 mod held;
 mod swap;
+mod turn;
 
 use std::time::Duration;
 
@@ -28,6 +29,7 @@ use hexboard::{Cell, CellSet, Position};
 use crate::{Searcher, Solver, shortest_path};
 use alpha_beta::Thought;
 use held::Held;
+pub use turn::legal_swap;
 
 /// The time for a move if the budget sets no limit.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -130,7 +132,9 @@ impl Player {
         meter: &Meter,
     ) -> (Cell, Outlook, usize) {
         let mover = position.to_move();
-        let ahead = self.unproved.take().is_some_and(|it| held::reply(&it, position).is_some());
+        // One player may play both sides, and then keeps the note for the side that made it.
+        let noted = self.unproved.take_if(|it| it.to_move() != mover);
+        let ahead = noted.is_some_and(|it| held::reply(&it, position).is_some());
         let near_end = is_within_reach(position);
         let mut lost = false;
         if ahead || near_end {
