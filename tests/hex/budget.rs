@@ -8,13 +8,14 @@ const NODES: u64 = 40;
 const MIB: u64 = 8;
 
 const OUT_OF_NODES: &str = "out of nodes";
+const OUT_OF_MEMORY: &str = "out of memory";
 
 #[test]
 fn a_search_stops_at_its_limit_and_says_so() {
     // A lone stone on the seventh row from the edge.
-    let cells = "15x8".parse::<Size>().unwrap().cells().iter().filter(|cell| cell.row() > 1);
-    let carrier: CellSet = cells.collect();
-    let template = format!("template --size 15x8 --black k2 --stone k2 --carrier {carrier}");
+    let cells = "15x8".parse::<Size>().unwrap().cells().iter().filter(|cell| cell.row() > 0);
+    let carrier = cells.collect::<CellSet>() - "j2".parse().unwrap();
+    let template = format!("template --size 15x8 --black j2 --stone j2 --carrier {carrier}");
     for command in [
         "solve --size 10 --threads 1",
         "solve --size 10 --threads 2",
@@ -25,10 +26,14 @@ fn a_search_stops_at_its_limit_and_says_so() {
         "compose --size 9 --count 1000 --grade expert",
         &template,
     ] {
-        let run = run_within(&format!("{command} --json"), "", NODES, MIB);
-        let answer = &run.objects()[0];
-        assert_eq!((run.status, answer["stopped"].as_str()), (3, Some(OUT_OF_NODES)), "{command}");
-        assert!(answer["nodes"].as_u64().is_none_or(|nodes| nodes <= NODES), "{command}");
+        // With little memory, either limit may be the first to be reached.
+        for (memory, reasons) in [(64, &[OUT_OF_NODES][..]), (1, &[OUT_OF_NODES, OUT_OF_MEMORY])] {
+            let run = run_within(&format!("{command} --json"), "", NODES, memory);
+            let answer = &run.objects()[0];
+            let stopped = answer["stopped"].as_str().unwrap_or_default();
+            assert!(run.status == 3 && reasons.contains(&stopped), "{command}: {answer}");
+            assert!(answer["nodes"].as_u64().is_none_or(|nodes| nodes <= NODES), "{command}");
+        }
     }
 }
 
@@ -40,7 +45,7 @@ fn a_check_stops_at_either_limit() {
         format!("{header}lemmas {declared}\n{}", steps.collect::<String>())
     };
     for flags in ["", "--play a1"] {
-        for (declared, reason) in [(3000, OUT_OF_NODES), (1_000_000, "out of memory")] {
+        for (declared, reason) in [(3000, OUT_OF_NODES), (1_000_000, OUT_OF_MEMORY)] {
             let run = run_within(&format!("check - --json {flags}"), &proof(declared), 1, MIB);
             assert_eq!((run.status, run.objects()[0]["stopped"].as_str()), (3, Some(reason)));
         }
