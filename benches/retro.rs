@@ -12,7 +12,8 @@ fn position(fen: &str) -> Position {
 
 /// The end of a seeded game in which pawns move whenever a coin says so, so that many promote.
 fn promoted(seed: u64) -> Position {
-    let (mut rng, mut now) = (fastrand::Rng::with_seed(seed), Position::initial());
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut now = Position::initial();
     for _ in 0..160 {
         let mut options: Vec<_> = now.successors().collect();
         rng.shuffle(&mut options);

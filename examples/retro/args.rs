@@ -1,11 +1,12 @@
 //! The command line.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use common::Limits;
 
 use crate::input::Source;
+use crate::outputs::Outputs;
 use crate::task::Task;
 
 /// Chess retrograde analysis, with evidence for every verdict.
@@ -93,12 +94,6 @@ pub struct Pgn {
     /// Write the games found as PGN
     #[arg(long, value_name = "FILE.pgn", conflicts_with = "batch")]
     pgn: Option<PathBuf>,
-}
-
-pub struct Outputs<'a> {
-    pub svg: Option<&'a Path>,
-    pub pgn: Option<&'a Path>,
-    pub html: Option<&'a Path>,
 }
 
 impl Command {

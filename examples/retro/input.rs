@@ -27,15 +27,25 @@ impl Source {
 }
 
 pub struct Problem {
-    /// Every way to fill the unknown fields. There is at least one.
-    pub positions: Vec<Position>,
+    pub diagram: Diagram,
+    /// The same text as one position, or the field that it lacks.
     given: Result<Position, ParseError>,
 }
 
 impl Problem {
+    fn new(text: &str) -> Result<Problem> {
+        match text.parse() {
+            Ok(diagram) => Ok(Problem { diagram, given: text.parse() }),
+            Err(error @ ParseError::SecondPosition { .. }) => {
+                bail!("{error}; --batch answers a file with a position on each line")
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
     /// The position, for a command that needs all its fields.
     pub fn position(&self) -> Result<Position> {
-        match self.positions[..] {
+        match self.diagram.positions()[..] {
             [only] => Ok(only),
             _ => self
                 .given
@@ -43,20 +53,13 @@ impl Problem {
                 .context("this command needs a whole FEN; `legal` tells which are possible"),
         }
     }
-
-    pub fn is_whole(&self) -> bool {
-        self.given.is_ok()
-    }
 }
 
 pub fn problem(source: &Source) -> Result<Problem> {
-    let read = |text: &str| {
-        Ok(Problem { positions: text.parse::<Diagram>()?.positions(), given: text.parse() })
-    };
     match (&source.position, &source.file) {
-        (Some(text), _) => read(text),
+        (Some(text), _) => Problem::new(text),
         (None, Some(path)) => {
-            read(&files::text(path, MAX_FILE)?).with_context(|| path.display().to_string())
+            Problem::new(&files::text(path, MAX_FILE)?).with_context(|| path.display().to_string())
         }
         (None, None) => bail!("give a FEN, --file or --batch"),
     }

@@ -1,5 +1,7 @@
 //! The `retro` program, run as a user would.
 
+mod files;
+mod limits;
 #[path = "../common/run.rs"]
 mod run;
 
@@ -46,18 +48,6 @@ fn legal_has_a_game_and_illegal_a_checked_reason() {
 }
 
 #[test]
-fn out_of_budget_is_null_and_status_3() {
-    for (command, field) in
-        [("legal", "verdict"), ("facts", "verdict"), ("unplay", "games"), ("proofgame", "games")]
-    {
-        assert_eq!(
-            answer(&format!("{command} '{SCHERER}' --time 0.000001"), 3)[field],
-            Value::Null
-        );
-    }
-}
-
-#[test]
 fn a_bare_diagram_gets_the_fields_that_are_possible() {
     let found = answer(&format!("legal '{SMULLYAN} b'"), 0);
     let verdicts = found["positions"].as_array().unwrap().iter();
@@ -101,7 +91,9 @@ fn facts_tell_promotions_captures_and_castling() {
 fn unplay_writes_its_page_its_games_and_its_diagram() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name).display().to_string();
-    let (html, pgn, svg) = (path("a.html"), path("a.pgn"), path("a.svg"));
+    let html = path("a.html");
+    let pgn = path("a.pgn");
+    let svg = path("a.svg");
     let found = answer(
         &format!("unplay '{SCHERER}' --check --reasons --output {html} --pgn {pgn} --svg {svg}"),
         0,
@@ -150,9 +142,12 @@ fn a_bad_line_of_a_batch_stops_nothing() {
 }
 
 #[test]
-fn no_more_games_are_listed_than_the_memory_has_room_for() {
-    let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
-    let listed = answer(&format!("proofgame '{start}' --plies 16 --all --memory 16"), 0);
-    assert_eq!(listed["games"].as_array().unwrap().len(), 16 * 4096 / 16);
-    assert_eq!(listed["truncated"], true);
+fn a_predecessor_can_be_given_back_to_every_command() {
+    let found = answer("unmoves '6Bk/7P/5P1P/6pP/4K3/8/8/8 b - -'", 0);
+    let index = found["unmoves"].as_array().unwrap().iter().position(|it| it == "Kf5-e4").unwrap();
+    let before = found["predecessors"][index].as_str().unwrap();
+    let legal = answer(&format!("legal '{before}'"), 0);
+    assert!(reaches(&legal["game"], &before.replace('?', "g6")));
+    let earlier = answer(&format!("unmoves '{before}'"), 0);
+    assert!(earlier["unmoves"].as_array().unwrap().contains(&json!("g7-g5")));
 }

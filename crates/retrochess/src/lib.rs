@@ -8,7 +8,9 @@ mod exhaust;
 mod notation;
 mod proofgame;
 mod prose;
+mod report;
 mod rules;
+mod search;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -18,12 +20,15 @@ pub use gamecore::{self, Budget, Stop, Verdict};
 
 pub use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
 
+pub use crate::board::diagram::Diagram;
 pub use crate::board::game::{Game, GameError, Move};
 pub use crate::board::position::Position;
 pub use crate::board::unmove::{Unmove, UnmoveSet};
 pub use crate::check::Flaw;
-pub use crate::notation::fen::{Diagram, ParseError};
+pub use crate::notation::fen::ParseError;
+pub use crate::notation::pgn::pgn;
 pub use crate::proofgame::{Length, LengthError, ProofGames, proof_games};
+pub use crate::report::{FactsReport, LegalityReport, Ruling, UnmovesReport, UnplayReport};
 pub use crate::verdict::argument::{Argument, Case, Step};
 pub use crate::verdict::facts::{Capture, Facts};
 pub use crate::verdict::legality::legality;

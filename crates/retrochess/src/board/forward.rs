@@ -1,7 +1,8 @@
 //! Forward play, which `cozy-chess` does, and positions as a `gamecore` puzzle.
 
-use cozy_chess::{BitBoard, Board, BoardBuilder, Color, File, Piece, Square};
+use cozy_chess::{BitBoard, Board, BoardBuilder, Color, File, Piece};
 use gamecore::{Puzzle, Retract};
+use smallvec::SmallVec;
 
 use crate::Move;
 use crate::board::geometry::{EMPTY, rank, square_at};
@@ -72,8 +73,8 @@ pub(crate) fn castling(board: &Board) -> BitBoard {
 }
 
 /// The legal moves on `board`.
-pub(crate) fn moves(board: &Board) -> Vec<cozy_chess::Move> {
-    let mut moves = Vec::with_capacity(48);
+pub(crate) fn moves(board: &Board) -> SmallVec<[cozy_chess::Move; 64]> {
+    let mut moves = SmallVec::new();
     board.generate_moves(|set| {
         moves.extend(set);
         false
@@ -108,8 +109,7 @@ impl Retract for Position {
             let destroyed = (least.conceivable_castling() & touched) - least.castling;
             let mut passants = vec![least.passant];
             if least.passant == Passant::Open {
-                let legal = |over: &Square| least.can_take_en_passant(*over);
-                let declined = least.conceivable_passants().into_iter().filter(legal);
+                let declined = least.capturable_passants();
                 passants = declined.map(Passant::Over).chain([Passant::Barred]).collect();
             }
             let choices = passants.into_iter().flat_map(move |passant| {

@@ -3,11 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use cozy_chess::util::{display_san_move, display_uci_move};
 use cozy_chess::{Board, File, Piece, Square};
 
 use crate::Position;
 use crate::board::geometry::OFFICERS;
+
+/// Few games have more plies than this.
+const LONG_GAME: usize = 1000;
 
 /// Why moves are not a game, or not a game to the position claimed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,7 +31,7 @@ pub enum GameError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move(cozy_chess::Move);
 
-gamecore::serde_as_text!(Move);
+gamecore::serde_as_text!(read Move);
 
 impl Move {
     pub(crate) fn new(from: Square, to: Square, promotion: Option<Piece>) -> Self {
@@ -40,13 +42,12 @@ impl Move {
     pub(crate) fn on(board: &Board, played: cozy_chess::Move) -> Self {
         let castles = board.colors(board.side_to_move()).has(played.to);
         let file = if played.to.file() == File::H { File::G } else { File::C };
-        debug_assert!(castles || display_uci_move(board, played).to_string() == played.to_string());
         let to = if castles { Square::new(file, played.to.rank()) } else { played.to };
         Move::new(played.from, to, played.promotion)
     }
 
     /// The move as `cozy-chess` writes it, if it is legal on `board`.
-    fn legal_on(self, board: &Board) -> Option<cozy_chess::Move> {
+    pub(crate) fn legal_on(self, board: &Board) -> Option<cozy_chess::Move> {
         let mut played = self.0;
         let files = played.to.file() as i8 - played.from.file() as i8;
         if board.piece_on(played.from) == Some(Piece::King) && files.abs() == 2 {
@@ -82,7 +83,8 @@ impl FromStr for Move {
 
     fn from_str(text: &str) -> Result<Self, GameError> {
         let read = || {
-            let (from, to) = (text.get(..2)?.parse().ok()?, text.get(2..4)?.parse().ok()?);
+            let from = text.get(..2)?.parse().ok()?;
+            let to = text.get(2..4)?.parse().ok()?;
             let promotion = match text.get(4..)? {
                 "" => None,
                 letter => Some(letter.parse().ok().filter(|piece| OFFICERS.contains(piece))?),
@@ -96,8 +98,8 @@ impl FromStr for Move {
 /// Legal moves from the initial position: the evidence that a position is legal.
 ///
 /// The only way to make one is to replay its moves, forwards, with `cozy-chess`. Draw rules are
-/// ignored. It prints as numbered SAN.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// ignored. It prints as numbered SAN. The default is the game of no moves.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Game {
     moves: Vec<Move>,
     end: Board,
@@ -109,7 +111,10 @@ impl Game {
     /// # Errors
     /// [`GameError::Illegal`] for the first move that cannot be played.
     pub fn new(moves: impl IntoIterator<Item = Move>) -> Result<Self, GameError> {
-        let mut game = Game { moves: Vec::new(), end: Board::default() };
+        let moves = moves.into_iter();
+        let mut game = Game::default();
+        // The hint of an endless iterator is no reason to allocate.
+        game.moves.reserve_exact(moves.size_hint().0.min(LONG_GAME));
         for played in moves {
             game.moves.push(played);
             let illegal = GameError::Illegal { ply: game.moves.len(), played };
@@ -139,42 +144,8 @@ impl Game {
         }
     }
 
-    /// The moves in standard algebraic notation.
-    pub fn san(&self) -> Vec<String> {
-        let mut board = Board::default();
-        let name = |played: &Move| {
-            let played = played.legal_on(&board)?;
-            let san = display_san_move(&board, played).to_string();
-            board.play_unchecked(played);
-            Some(san)
-        };
-        self.moves.iter().filter_map(name).collect()
-    }
-
-    /// The game as a PGN file.
-    pub fn pgn(&self) -> String {
-        let mut pgn = String::from("[Event \"Proof game\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n");
-        pgn += "[Round \"?\"]\n[White \"?\"]\n[Black \"?\"]\n[Result \"*\"]\n\n";
-        let mut width = 0;
-        for word in self.to_string().split_whitespace().chain(["*"]) {
-            if width + word.len() >= 79 {
-                pgn.push('\n');
-                width = 0;
-            } else if width > 0 {
-                pgn.push(' ');
-            }
-            pgn += word;
-            width += word.len() + 1;
-        }
-        pgn + "\n"
-    }
-}
-
-impl fmt::Display for Game {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (turn, pair) in self.san().chunks(2).enumerate() {
-            write!(f, "{}{}. {}", if turn == 0 { "" } else { " " }, turn + 1, pair.join(" "))?;
-        }
-        Ok(())
+    /// The final position, to play on.
+    pub(crate) fn board(&self) -> &Board {
+        &self.end
     }
 }

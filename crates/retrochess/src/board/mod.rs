@@ -1,6 +1,7 @@
 //! Chess itself: squares, positions, and moves both forwards and backwards.
 
-mod forward;
+pub(crate) mod diagram;
+pub(crate) mod forward;
 pub(crate) mod game;
 pub(crate) mod geometry;
 pub(crate) mod position;

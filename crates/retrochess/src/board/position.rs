@@ -26,7 +26,8 @@ pub(crate) enum Passant {
 /// from FEN or EPD with [`str::parse`]; it prints as FEN.
 ///
 /// A missing castling right was really lost. A named en-passant square says that the last move
-/// was that double step, and `-` says that no en-passant capture is legal.
+/// was that double step, and `-` says that no en-passant capture is legal. A `?` leaves that open,
+/// as a retraction does: the position then stands for itself with any en-passant field.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(crate) kinds: [BitBoard; 6],
@@ -116,7 +117,8 @@ impl Position {
 
     /// One side's units, with their kinds.
     pub(crate) fn army(&self, color: Color) -> impl Iterator<Item = (Square, Piece)> + use<> {
-        let (kinds, side) = (self.kinds, self.side(color));
+        let kinds = self.kinds;
+        let side = self.side(color);
         Piece::ALL.into_iter().flat_map(move |piece| {
             (kinds[piece as usize] & side).into_iter().map(move |square| (square, piece))
         })
@@ -183,10 +185,24 @@ impl Position {
 
     /// The squares over which a pawn of the waiting side could just have stepped.
     pub(crate) fn conceivable_passants(&self) -> BitBoard {
-        let (mover, free) = (!self.turn, !self.occupied());
+        let mover = !self.turn;
+        let free = !self.occupied();
         ahead(self.turn, self.units(mover, Piece::Pawn) & rank(mover, 3))
             & free
             & ahead(mover, free)
+    }
+
+    /// Those of the [conceivable](Self::conceivable_passants) squares that allow a legal capture.
+    pub(crate) fn capturable_passants(&self) -> impl Iterator<Item = Square> {
+        self.conceivable_passants().into_iter().filter(|&over| self.can_take_en_passant(over))
+    }
+
+    /// The same position, with its en-passant field open only if there is a choice to be made.
+    pub(crate) fn narrowed(self) -> Position {
+        match self.passant == Passant::Open && self.capturable_passants().next().is_none() {
+            true => Position { passant: Passant::Barred, ..self },
+            false => self,
+        }
     }
 
     /// Whether the side to move could legally capture a pawn that has just stepped over `over`.
@@ -200,10 +216,15 @@ impl Position {
         })
     }
 
+    /// Whether `other` has the same units on the same squares.
+    pub(crate) fn has_units_of(&self, other: &Position) -> bool {
+        self.colors == other.colors && self.kinds == other.kinds
+    }
+
     /// Whether a game could start here, with whatever castling rights.
     pub(crate) fn is_start(&self) -> bool {
-        let start = Position::initial();
-        (self.colors, self.kinds, self.turn) == (start.colors, start.kinds, start.turn)
+        self.has_units_of(&Position::initial())
+            && self.turn == Color::White
             && self.en_passant().is_none()
     }
 }

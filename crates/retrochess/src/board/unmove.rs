@@ -156,7 +156,8 @@ pub(crate) struct Retractor<'a> {
 impl<'a> Retractor<'a> {
     #[inline]
     pub(crate) fn new(position: &'a Position) -> Self {
-        let (mover, occupied) = (!position.turn, position.occupied());
+        let mover = !position.turn;
+        let occupied = position.occupied();
         let king = position.king(position.turn).unwrap_or(Square::A1);
         let mut movable = position.side(mover) - position.castlers();
         if let Some(over) = position.en_passant() {
@@ -203,7 +204,8 @@ impl<'a> Retractor<'a> {
     /// All retractions of the `landed` on `to`, which is [`movable`](Self::movable).
     #[inline]
     pub(crate) fn sets(&self, to: Square, landed: Piece) -> [UnmoveSet; 4] {
-        let (mover, here) = (self.mover, to.bitboard());
+        let mover = self.mover;
+        let here = to.bitboard();
         let any = if EDGES.has(to) { 0b11110 } else { 0b11111 };
         let set = |origins, victims, manner| UnmoveSet { origins, to, landed, victims, manner };
         let mut sets = [set(EMPTY, 0, Manner::Plain); 4];
@@ -306,14 +308,11 @@ impl Position {
 
     /// The position before `unmove`, or `None` if that is not one of this position's unmoves.
     ///
-    /// It has the castling rights and the en-passant square that the move needs and no more.
-    /// [`Retract::predecessors`](gamecore::Retract::predecessors) lists the other choices too.
+    /// It has the castling rights that the move needs and no more. If the move before it may have
+    /// been a double step that allowed an en-passant capture, its en-passant field is open, and
+    /// prints as `?`. [`Retract::predecessors`](gamecore::Retract::predecessors) lists each choice.
     pub fn before(&self, unmove: Unmove) -> Option<Position> {
-        let mut before = self.unmoves().any(|own| own == unmove).then(|| self.back(unmove))?;
-        if before.passant == Passant::Open {
-            before.passant = Passant::Barred;
-        }
-        Some(before)
+        self.unmoves().any(|own| own == unmove).then(|| self.back(unmove).narrowed())
     }
 
     /// The number of ways to take back `depth` plies by [`unmoves`](Self::unmoves). Its time grows
@@ -322,7 +321,8 @@ impl Position {
         if depth == 0 {
             return 1;
         }
-        let (retractor, mut count) = (Retractor::new(self), 0);
+        let retractor = Retractor::new(self);
+        let mut count = 0;
         for piece in Piece::ALL {
             for to in self.kind(piece) & retractor.movable {
                 for set in retractor.sets(to, piece) {

@@ -1,13 +1,27 @@
 //! Which officer is which: a past for each one on the board and for each one that was captured.
 
+use std::ops::Range;
+
 use cozy_chess::{Color, File, Piece, Square};
 use fastrand::Rng;
 
 use crate::board::geometry::{EDGES, OFFICERS, square_at, starter};
+use crate::exhaust::extended_kernel::{self, Capture, Plan};
 use crate::exhaust::pawns::{Pawns, owner};
-use crate::exhaust::squares::{self, Capture, Plan};
 use crate::rules::Survey;
 use crate::rules::assignment::{self, NEVER};
+
+/// The cost of a past that begins on another square: an officer at home is best left there.
+const AWAY_COST: u8 = 3;
+/// The cost of a promotion. It is small, since the plan has most of them anyway.
+const PROMOTION_COST: u8 = 1;
+/// The cost of a promotion whose officer is then captured, which a game could do without.
+const VICTIM_PROMOTION_COST: u8 = 4;
+/// The random part of each cost is below some number of this range. So some casts follow the costs
+/// closely, and others hardly at all.
+const NOISE: Range<u8> = 2..12;
+/// One in so many promotions that nobody needs is kept, in case its pawn cannot be reached sooner.
+const SPARE_PROMOTION_ODDS: u8 = 8;
 
 /// Where an officer is first met, going backwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +46,8 @@ pub(super) struct Officer {
 
 /// The officers, and the plan with most of the promotions that nobody needs struck out.
 pub(super) fn cast(survey: &Survey, plan: &Plan, rng: &mut Rng) -> (Vec<Officer>, Plan) {
-    let (mut officers, mut plan) = (Vec::new(), plan.clone());
+    let mut officers = Vec::new();
+    let mut plan = plan.clone();
     for color in Color::ALL {
         let living = survey.position.army(color).filter(|unit| OFFICERS.contains(&unit.1));
         let mut roles: Vec<_> =
@@ -53,15 +68,15 @@ pub(super) fn cast(survey: &Survey, plan: &Plan, rng: &mut Rng) -> (Vec<Officer>
             None => Some(square_at(color, File::index(column), 0)),
         };
 
-        // An officer at home is best left there, and a victim is best not promoted.
-        let choices = squares::choices(survey, color, &end, &graves);
-        let (mut costs, noise) = ([[NEVER; 16]; 16], rng.u8(2..12));
+        let choices = extended_kernel::choices(survey, color, &end, &graves);
+        let mut costs = [[NEVER; 16]; 16];
+        let noise = rng.u8(NOISE);
         for ((row, choices), (_, at, piece)) in costs.iter_mut().zip(choices).zip(&roles) {
             for column in (0..16).filter(|column| choices >> column & 1 == 1) {
-                let away = u8::from(birthplace(column) != Some(*at)) * 3;
-                row[column] = away
-                    + u8::from(column >= 8) * (1 + u8::from(piece.is_none()) * 3)
-                    + rng.u8(..noise);
+                let away = u8::from(birthplace(column) != Some(*at)) * AWAY_COST;
+                let promotion =
+                    if piece.is_some() { PROMOTION_COST } else { VICTIM_PROMOTION_COST };
+                row[column] = away + u8::from(column >= 8) * promotion + rng.u8(..noise);
             }
         }
         let columns = assignment::cheapest(&costs[..roles.len()], 16).1;
@@ -73,7 +88,7 @@ pub(super) fn cast(survey: &Survey, plan: &Plan, rng: &mut Rng) -> (Vec<Officer>
             let (mut fate, at, piece) = role.unwrap_or((Fate::TakenByOfficer, birthplace, None));
             let pawn = pawn(column);
             if role.is_none()
-                && rng.u8(..8) > 0
+                && rng.u8(..SPARE_PROMOTION_ODDS) > 0
                 && pawn.is_some_and(|pawn| strike_out(&mut plan, pawn))
             {
                 continue;

@@ -12,10 +12,10 @@ mod schedule;
 use fastrand::Rng;
 use gamecore::{Meter, Stop};
 
-use crate::exhaust::order::Order;
-use crate::exhaust::squares::{Plan, Squares};
-use crate::exhaust::{Effort, rested};
+use crate::exhaust::extended_kernel::{ExtendedKernel, Plan};
+use crate::exhaust::proof_kernel::ProofKernel;
 use crate::rules::{self, Survey};
+use crate::search::{Pruning, within};
 use crate::{Position, Unmove};
 
 /// How many casts and schedules are tried for one plan. They are cheap beside routing.
@@ -24,13 +24,15 @@ const SCHEDULES: usize = 6;
 const NODES: u64 = 1500;
 /// How often the rest of the way is planned afresh.
 const FRESH_PLANS: usize = 4;
+/// The noise of a fresh plan: enough to differ from the last, and still nearly the most direct.
+const FRESH_NOISE: u32 = 4;
 
 /// Retractions that lead from the surveyed position to the initial one, if this try finds any.
 pub(crate) fn retract(
     survey: &Survey,
     plan: &Plan,
     rng: &mut Rng,
-    meter: &mut Meter,
+    meter: &Meter,
 ) -> Result<Option<Vec<Unmove>>, Stop> {
     let after =
         |unmoves: &[Unmove]| unmoves.iter().fold(survey.position, |now, &unmove| now.back(unmove));
@@ -46,34 +48,23 @@ pub(crate) fn retract(
     Ok(after(&unmoves).is_start().then_some(unmoves))
 }
 
-fn afresh(position: &Position, rng: &mut Rng, meter: &mut Meter) -> Result<Vec<Unmove>, Stop> {
+fn afresh(position: &Position, rng: &mut Rng, meter: &Meter) -> Result<Vec<Unmove>, Stop> {
     let Ok(survey) = rules::deduce(position) else { return Ok(Vec::new()) };
-    let plan =
-        Squares::new(&survey, Order::new(&survey)).plan(rng, 4, &mut Effort::new(meter, NODES));
-    match rested(plan)?.flatten() {
+    let kernel = ProofKernel::new(&survey, Pruning::ALL);
+    let mut extended = ExtendedKernel::new(&survey, kernel, Pruning::ALL);
+    match within(meter, NODES, |part| extended.plan(rng, FRESH_NOISE, part))?.flatten() {
         Some(plan) => follow(&survey, &plan, rng, meter),
         None => Ok(Vec::new()),
     }
 }
 
 /// The retractions that follow `plan` as far as they can.
-fn follow(
-    survey: &Survey,
-    plan: &Plan,
-    rng: &mut Rng,
-    meter: &mut Meter,
-) -> Result<Vec<Unmove>, Stop> {
+fn follow(survey: &Survey, plan: &Plan, rng: &mut Rng, meter: &Meter) -> Result<Vec<Unmove>, Stop> {
     for _ in 0..SCHEDULES {
         meter.count_node()?;
         let (officers, plan) = cast::cast(survey, plan, rng);
         if let Some(stages) = schedule::schedule(survey, &officers, &plan, rng) {
-            return route::route(
-                &survey.position,
-                &officers,
-                &stages,
-                rng,
-                &mut Effort::new(meter, NODES),
-            );
+            return route::route(&survey.position, &officers, &stages, rng, meter);
         }
     }
     Ok(Vec::new())

@@ -10,20 +10,22 @@ use std::collections::BinaryHeap;
 
 use cozy_chess::{BitBoard, Piece, Square};
 use fastrand::Rng;
-use gamecore::Stop;
-use hashbrown::HashSet;
+use gamecore::{Meter, Stop};
+use hashbrown::HashMap;
+use smallvec::{SmallVec, smallvec};
 
+use super::NODES;
 use super::cast::{Fate, Officer};
 use super::schedule::{Event, Stage};
 use crate::board::geometry::{EDGES, EMPTY, attacks, flood, rank};
 use crate::board::unmove::{Manner, Retractor};
-use crate::exhaust::{Effort, Halt};
+use crate::search::{Claimed, is_spent, part, unless_spent};
 use crate::{Position, Unmove};
 
 /// The most positions that one visit to a stage expands.
-const PATIENCE: u32 = 400;
+const VISIT_NODES: u64 = 400;
 /// The same, when it only tries to lose a move.
-const TEMPO_PATIENCE: u32 = 60;
+const TEMPO_NODES: u64 = 60;
 /// How many ends of a stage are tried before the stage fails.
 const RETRIES: u32 = 2;
 /// What a unit in the way adds to an officer's distance.
@@ -32,6 +34,20 @@ const TOLL: usize = 2;
 const LOST: u32 = 40;
 /// Scores from here on share their record of novelty.
 const SCORES: usize = 48;
+/// The score of one move still to be made. It leaves room for a penalty of half a move.
+const MOVE: u32 = 2;
+/// What a position adds to its rank if it has no officer anywhere new: more than a move, so that
+/// a new position is preferred even to a slightly better one.
+const STALE: u32 = 3;
+/// What a position adds to its score if it leaves the wrong side to move, once that is known.
+const WRONG_TEMPO: u32 = 3;
+/// The queue's order has the rank above so many bits, and the tie-breaks below.
+const TIE_BITS: u32 = 10;
+/// Among equals the deeper position comes first, down to this depth, which carries the search
+/// across a plateau.
+const MOST_DEPTH: u32 = 16;
+/// Among equals of one depth, the order is a random number below this.
+const SHUFFLE: u32 = 32;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -43,6 +59,20 @@ struct Node {
 }
 
 impl Node {
+    /// The node before the officer numbered `moved` made the move of `unmove`. This node's own
+    /// number is `index`.
+    #[inline]
+    fn before(&self, index: usize, moved: usize, unmove: Unmove) -> Node {
+        let mut squares = self.squares;
+        squares[moved] = Some(unmove.from);
+        if unmove.manner == Manner::Castling {
+            let (corner, rook) = unmove.rook_path();
+            squares = squares.map(|at| if at == Some(rook) { Some(corner) } else { at });
+        }
+        let position = self.position.back(unmove);
+        Node { position, squares, parent: Some((index, unmove)), depth: self.depth + 1 }
+    }
+
     /// The officers' squares and the side to move, in a form that hashes quickly.
     fn key(&self) -> (u128, u128) {
         let bytes = self.squares.map(|at| at.map_or(64, |at| at as u8));
@@ -54,6 +84,9 @@ impl Node {
     }
 }
 
+/// The ways to end a stage: the event as an unmove, if there is one, and the next stage's start.
+type Ends = SmallVec<[(Option<Unmove>, Node); 1]>;
+
 enum Outcome {
     Home,
     /// Everyone can get home, but with Black to move.
@@ -62,17 +95,17 @@ enum Outcome {
 }
 
 /// Where one officer has to go in a stage.
-struct Errand {
+struct Destination {
     index: usize,
     goal: BitBoard,
     open: BitBoard,
 }
 
-struct Router<'a, 'b> {
+struct Router<'a> {
     officers: &'a [Officer],
     stages: &'a [Stage],
     rng: &'a mut Rng,
-    effort: &'a mut Effort<'b>,
+    meter: Meter,
     /// The stage from which the kings head for their own side.
     recall: usize,
     /// The retractions up to the start of the current stage.
@@ -87,7 +120,7 @@ pub(super) fn route(
     officers: &[Officer],
     stages: &[Stage],
     rng: &mut Rng,
-    effort: &mut Effort,
+    meter: &Meter,
 ) -> Result<Vec<Unmove>, Stop> {
     let mut squares = [None; 32];
     for (square, officer) in squares.iter_mut().zip(officers) {
@@ -100,14 +133,14 @@ pub(super) fn route(
         officers,
         stages,
         rng,
-        effort,
+        meter: part(meter, NODES),
         recall,
         trail: Vec::new(),
         furthest: (0, Vec::new()),
     };
-    match router.stage(0, Node { position: *position, squares, parent: None, depth: 0 }) {
-        Ok(Outcome::Home) => Ok(router.trail),
-        Err(Halt::Stopped(stop)) => Err(stop),
+    let start = Node { position: *position, squares, parent: None, depth: 0 };
+    match unless_spent(meter, router.stage(0, start))? {
+        Some(Outcome::Home) => Ok(router.trail),
         _ => Ok(router.furthest.1),
     }
 }
@@ -124,7 +157,7 @@ fn reach(officer: &Officer, set: BitBoard, open: BitBoard, blockers: BitBoard) -
         & open
 }
 
-impl Errand {
+impl Destination {
     /// The moves from `at` to the goal, with a toll for each unit that has to make way.
     fn cost(&self, officer: &Officer, at: Square, position: &Position) -> u32 {
         let occupied = position.occupied() ^ at.bitboard();
@@ -138,11 +171,12 @@ impl Errand {
         if let Some(king) = position.king(!officer.color) {
             dear |= attacks(!officer.color, officer.piece, king, occupied);
         }
-        let (mut rings, mut open) = ([EMPTY; TOLL + 2], self.open - at.bitboard());
+        let mut rings = [EMPTY; TOLL + 2];
+        let mut open = self.open - at.bitboard();
         rings[0] = at.bitboard();
         for cost in 0..LOST {
             if !rings[0].is_disjoint(self.goal) {
-                return 2 * cost;
+                return MOVE * cost;
             }
             let next = reach(officer, rings[0], open, occupied);
             open -= next;
@@ -151,13 +185,14 @@ impl Errand {
             rings[0] = EMPTY;
             rings.rotate_left(1);
         }
-        2 * LOST
+        MOVE * LOST
     }
 }
 
-impl Router<'_, '_> {
-    fn errands(&self, number: usize, stage: &Stage, start: &Node) -> Vec<Errand> {
-        let (mut errands, mut locked) = (Vec::new(), EMPTY);
+impl Router<'_> {
+    fn destinations(&self, number: usize, stage: &Stage, start: &Node) -> Vec<Destination> {
+        let mut destinations = Vec::new();
+        let mut locked = EMPTY;
         for ((officer, at), open) in self.officers.iter().zip(start.squares).zip(stage.open) {
             let here = at.map_or(EMPTY, Square::bitboard);
             if flood(officer.piece, here, open, EMPTY) == here {
@@ -166,9 +201,10 @@ impl Router<'_, '_> {
         }
         for (index, officer) in self.officers.iter().enumerate() {
             let Some(at) = start.squares[index] else { continue };
-            let (home, open) = (officer.birthplace, stage.open[index] - locked);
-            let (region, mut goal) =
-                (flood(officer.piece, at.bitboard(), open, EMPTY), stage.allowed[index]);
+            let home = officer.birthplace;
+            let open = stage.open[index] - locked;
+            let region = flood(officer.piece, at.bitboard(), open, EMPTY);
+            let mut goal = stage.allowed[index];
             if officer.piece == Piece::King && number >= self.recall {
                 // A king among the enemy's pawns and officers would soon be shut in.
                 let near =
@@ -178,17 +214,20 @@ impl Router<'_, '_> {
             if stage.settled >> index & 1 == 1 && region.has(home) {
                 goal = home.bitboard();
             }
-            errands.push(Errand { index, goal, open });
+            destinations.push(Destination { index, goal, open });
         }
-        errands
+        destinations
     }
 
     /// How far `node` is from the end of its stage. It is 0 when all is in place.
-    fn score(&self, node: &Node, errands: &[Errand], event: Option<&Event>) -> u32 {
-        let (position, mut score) = (&node.position, 0);
-        for errand in errands {
-            if let Some(at) = node.squares[errand.index].filter(|&at| !errand.goal.has(at)) {
-                score += errand.cost(&self.officers[errand.index], at, position);
+    fn score(&self, node: &Node, destinations: &[Destination], event: Option<&Event>) -> u32 {
+        let position = &node.position;
+        let mut score = 0;
+        for destination in destinations {
+            if let Some(at) =
+                node.squares[destination.index].filter(|&at| !destination.goal.has(at))
+            {
+                score += destination.cost(&self.officers[destination.index], at, position);
             }
         }
         // Taking back a pawn's move must not open a line to the other king.
@@ -196,17 +235,18 @@ impl Router<'_, '_> {
             && let Some(king) = position.king(!color)
         {
             let occupied = (position.occupied() | from.bitboard()) - to.bitboard();
-            score += 2 * (position.attackers(color, king, occupied) - to.bitboard()).len();
+            score += MOVE * (position.attackers(color, king, occupied) - to.bitboard()).len();
         }
         score
     }
 
     /// The nodes after taking back `event`, if it can be now.
-    fn ends(&self, node: &Node, event: &Event) -> Vec<(Unmove, Node)> {
-        let (position, retractor) = (&node.position, Retractor::new(&node.position));
+    fn ends(&self, node: &Node, event: &Event) -> Ends {
+        let position = &node.position;
+        let retractor = Retractor::new(&node.position);
         let landed = event.actor.map_or(Piece::Pawn, |actor| self.officers[actor].piece);
         if position.turn == event.color || !retractor.movable.has(event.to) {
-            return Vec::new();
+            return Ends::new();
         }
         let promotes = event.from.is_some() && EDGES.has(event.to);
         let manner = if promotes { Manner::Promotion } else { Manner::Plain };
@@ -222,7 +262,10 @@ impl Router<'_, '_> {
                 .into_iter()
                 .for_each(|actor| squares[actor] = (!promotes).then_some(unmove.from));
             event.victim.into_iter().for_each(|victim| squares[victim] = Some(event.to));
-            (unmove, Node { position: position.back(unmove), squares, parent: None, depth: 0 })
+            (
+                Some(unmove),
+                Node { position: position.back(unmove), squares, parent: None, depth: 0 },
+            )
         };
         unmoves.filter(fits).map(end).collect()
     }
@@ -243,7 +286,8 @@ impl Router<'_, '_> {
             .any(|(officer, at)| at == Some(rook) && officer.birthplace == corner)
     }
 
-    fn stage(&mut self, number: usize, start: Node) -> Result<Outcome, Halt> {
+    /// Searches the stage of this `number` from `start`, and from each of its ends the later ones.
+    fn stage(&mut self, number: usize, start: Node) -> Result<Outcome, Stop> {
         let Some(stage) = self.stages.get(number) else {
             return Ok(if start.position.is_start() { Outcome::Home } else { Outcome::Stuck });
         };
@@ -251,108 +295,150 @@ impl Router<'_, '_> {
         {
             return Ok(Outcome::WrongTurn);
         }
-        let (errands, event) = (self.errands(number, stage, &start), stage.event.as_ref());
-        let score = self.score(&start, &errands, event);
-        if score >= 2 * LOST {
+        let destinations = self.destinations(number, stage, &start);
+        let event = stage.event.as_ref();
+        let score = self.score(&start, &destinations, event);
+        if score >= MOVE * LOST {
             return Ok(Outcome::Stuck);
         }
-        let trodden = self.trail.len();
+        let earlier_stages = self.trail.len();
         if number > self.furthest.0 {
             self.furthest = (number, self.trail.clone());
         }
-        let mut nodes = vec![start];
-        let mut queue = BinaryHeap::from([(Reverse(0), score, 0)]);
-        let mut seen = HashSet::<_>::from([start.key()]);
-        let mut novelty = Vec::new();
-        let (mut patience, mut retries, mut wrong_tempo) = (PATIENCE, RETRIES, None);
+        let mut frontier = Frontier::new(start, score, &self.meter)?;
+        let mut visit = part(&self.meter, VISIT_NODES);
+        let mut retries = RETRIES;
 
-        while let Some((_, score, index)) = queue.pop().filter(|_| patience > 0) {
-            let node = nodes[index];
-            if score == 0 {
-                let mut ends = match event {
-                    Some(event) => {
-                        self.ends(&node, event).into_iter().map(|(u, end)| (Some(u), end)).collect()
+        while let Some((_, score, index)) = frontier.queue.pop().filter(|_| !is_spent(&visit)) {
+            let node = frontier.nodes[index];
+            if score == 0
+                && let Some((unmove, end)) = self.choose_end(&node, event)
+            {
+                self.trail.truncate(earlier_stages);
+                let way = std::iter::successors(node.parent, |step| frontier.nodes[step.0].parent);
+                self.trail.extend(unmove.into_iter().chain(way.map(|step| step.1)));
+                self.trail[earlier_stages..].reverse();
+                match self.stage(number + 1, end)? {
+                    Outcome::Home => return Ok(Outcome::Home),
+                    Outcome::WrongTurn if frontier.wrong_tempo.is_none() => {
+                        visit = part(&self.meter, TEMPO_NODES);
+                        frontier.avoid_tempo(tempo(&node.position));
                     }
-                    None => vec![(None, Node { parent: None, depth: 0, ..node })],
-                };
-                self.rng.shuffle(&mut ends);
-                let lively = |end: &&(_, Node)| !end.1.position.in_check(end.1.position.turn);
-                if let Some(&(unmove, end)) = ends.iter().find(lively).or(ends.first()) {
-                    self.trail.truncate(trodden);
-                    let steps = std::iter::successors(node.parent, |step| nodes[step.0].parent);
-                    self.trail.extend(unmove.into_iter().chain(steps.map(|step| step.1)));
-                    self.trail[trodden..].reverse();
-                    match self.stage(number + 1, end)? {
-                        Outcome::Home => return Ok(Outcome::Home),
-                        Outcome::WrongTurn if wrong_tempo.is_none() => {
-                            (patience, wrong_tempo) = (TEMPO_PATIENCE, Some(tempo(&node.position)));
-                            // From here on, a position with the same tempo is not at the end.
-                            let other =
-                                |&(Reverse(rank), score, index): &(Reverse<u32>, u32, usize)| {
-                                    let same = u32::from(
-                                        Some(tempo(&nodes[index].position)) == wrong_tempo,
-                                    );
-                                    (Reverse(rank + same * (3 << 10)), score + same * 3, index)
-                                };
-                            queue = queue.iter().map(other).collect();
-                        }
-                        _ if retries == 0 => break,
-                        _ => retries -= 1,
-                    }
+                    _ if retries == 0 => break,
+                    _ => retries -= 1,
                 }
             }
+            visit.count_node()?;
+            self.expand(&mut frontier, index, &destinations, event)?;
+        }
+        Ok(if frontier.wrong_tempo.is_some() { Outcome::WrongTurn } else { Outcome::Stuck })
+    }
 
-            self.effort.spend()?;
-            patience = patience.saturating_sub(1);
-            novelty.resize(SCORES, [[EMPTY; 32]; 2]);
-            let (retractor, mover) = (Retractor::new(&node.position), !node.position.turn);
-            for (moved, officer) in self.officers.iter().enumerate().filter(|o| o.1.color == mover)
-            {
-                let Some(to) = node.squares[moved].filter(|&at| retractor.movable.has(at)) else {
+    /// One way to end the stage at `node`, if possible one that leaves no check to undo.
+    fn choose_end(&mut self, node: &Node, event: Option<&Event>) -> Option<(Option<Unmove>, Node)> {
+        let mut ends = match event {
+            Some(event) => self.ends(node, event),
+            None => smallvec![(None, Node { parent: None, depth: 0, ..*node })],
+        };
+        self.rng.shuffle(&mut ends);
+        let is_quiet = |end: &&(_, Node)| !end.1.position.in_check(end.1.position.turn);
+        ends.iter().find(is_quiet).or(ends.first()).copied()
+    }
+
+    /// Queues the positions before each officer's move that can have led to the node at `index`.
+    fn expand(
+        &mut self,
+        frontier: &mut Frontier,
+        index: usize,
+        destinations: &[Destination],
+        event: Option<&Event>,
+    ) -> Result<(), Stop> {
+        let node = frontier.nodes[index];
+        let retractor = Retractor::new(&node.position);
+        let mover = !node.position.turn;
+        for (moved, officer) in self.officers.iter().enumerate().filter(|o| o.1.color == mover) {
+            let Some(to) = node.squares[moved].filter(|&at| retractor.movable.has(at)) else {
+                continue;
+            };
+            let quiet = retractor.quiet(to, officer.piece);
+            let castles = officer.piece == Piece::King && self.may_uncastle(&node, officer, to);
+            let home = if castles { retractor.sets(to, Piece::King)[2].origins() } else { EMPTY };
+            for from in quiet | home {
+                let manner = if quiet.has(from) { Manner::Plain } else { Manner::Castling };
+                let unmove = Unmove { from, to, landed: officer.piece, captured: None, manner };
+                let child = node.before(index, moved, unmove);
+                if !frontier.seen.insert(child.key(), (), &self.meter)? {
                     continue;
-                };
-                let quiet = retractor.quiet(to, officer.piece);
-                let castles = officer.piece == Piece::King && self.may_uncastle(&node, officer, to);
-                for from in quiet
-                    | if castles { retractor.sets(to, Piece::King)[2].origins() } else { EMPTY }
-                {
-                    let manner = if quiet.has(from) { Manner::Plain } else { Manner::Castling };
-                    let unmove = Unmove { from, to, landed: officer.piece, captured: None, manner };
-                    let mut squares = node.squares;
-                    squares[moved] = Some(from);
-                    if manner == Manner::Castling {
-                        let (corner, rook) = unmove.rook_path();
-                        squares =
-                            squares.map(|at| if at == Some(rook) { Some(corner) } else { at });
-                    }
-                    let position = node.position.back(unmove);
-                    let child = Node {
-                        position,
-                        squares,
-                        parent: Some((index, unmove)),
-                        depth: node.depth + 1,
-                    };
-                    if !seen.insert(child.key()) {
-                        continue;
-                    }
-                    let mut score = self.score(&child, &errands, event);
-                    score += 3 * u32::from(Some(tempo(&position)) == wrong_tempo);
-                    let known = &mut novelty[(score as usize).min(SCORES - 1)][mover as usize];
-                    let mut new = false;
-                    for (known, at) in known.iter_mut().zip(squares) {
-                        let at = at.map_or(EMPTY, Square::bitboard);
-                        new |= !at.is_subset(*known);
-                        *known |= at;
-                    }
-                    let checked = position.in_check(mover);
-                    let rank = score + 3 * u32::from(!new) + u32::from(checked);
-                    let order =
-                        (rank << 10) + 512u32.saturating_sub(child.depth * 32) + self.rng.u32(..32);
-                    queue.push((Reverse(order), score, nodes.len()));
-                    nodes.push(child);
                 }
+                let wrong_tempo = Some(tempo(&child.position)) == frontier.wrong_tempo;
+                let score =
+                    self.score(&child, destinations, event) + WRONG_TEMPO * u32::from(wrong_tempo);
+                let stale = !frontier.is_novel(&child, score);
+                let checked = child.position.in_check(mover);
+                let rank = score + STALE * u32::from(stale) + u32::from(checked);
+                let tie_break =
+                    MOST_DEPTH.saturating_sub(child.depth) * SHUFFLE + self.rng.u32(..SHUFFLE);
+                frontier.push(child, (rank << TIE_BITS) + tie_break, score, &self.meter)?;
             }
         }
-        Ok(if wrong_tempo.is_some() { Outcome::WrongTurn } else { Outcome::Stuck })
+        Ok(())
+    }
+}
+
+/// The positions that one visit to a stage has met, and the order in which to expand them.
+#[derive(Default)]
+struct Frontier {
+    nodes: Claimed<Vec<Node>>,
+    /// The order, the score and the index of each node that waits.
+    queue: Claimed<BinaryHeap<(Reverse<u32>, u32, usize)>>,
+    seen: Claimed<HashMap<(u128, u128), ()>>,
+    /// By score and side to move, the squares on which each officer has been.
+    novelty: Vec<[[BitBoard; 32]; 2]>,
+    /// The [`tempo`] with which the later stages ended with the wrong side to move.
+    wrong_tempo: Option<bool>,
+}
+
+impl Frontier {
+    fn new(start: Node, score: u32, meter: &Meter) -> Result<Self, Stop> {
+        let mut frontier = Frontier::default();
+        frontier.nodes.claim_block(SCORES * size_of::<[[BitBoard; 32]; 2]>(), meter)?;
+        frontier.seen.insert(start.key(), (), meter)?;
+        frontier.push(start, 0, score, meter)?;
+        Ok(frontier)
+    }
+
+    #[inline]
+    fn push(&mut self, node: Node, order: u32, score: u32, meter: &Meter) -> Result<(), Stop> {
+        self.queue.push((Reverse(order), score, self.nodes.len()), meter)?;
+        self.nodes.push(node, meter)
+    }
+
+    /// Whether `node` has an officer where none with its `score` had it. From now on, one has.
+    #[inline]
+    fn is_novel(&mut self, node: &Node, score: u32) -> bool {
+        if self.novelty.is_empty() {
+            self.novelty = vec![[[EMPTY; 32]; 2]; SCORES];
+        }
+        let known = &mut self.novelty[(score as usize).min(SCORES - 1)];
+        let mut novel = false;
+        for (known, at) in known[node.position.turn as usize].iter_mut().zip(node.squares) {
+            let at = at.map_or(EMPTY, Square::bitboard);
+            novel |= !at.is_subset(*known);
+            *known |= at;
+        }
+        novel
+    }
+
+    /// From here on, a position with this `wrong` tempo is not at the end of the stage.
+    fn avoid_tempo(&mut self, wrong: bool) {
+        self.wrong_tempo = Some(wrong);
+        let mut waiting = std::mem::take(&mut *self.queue).into_vec();
+        for (order, score, index) in &mut waiting {
+            if tempo(&self.nodes[*index].position) == wrong {
+                order.0 += WRONG_TEMPO << TIE_BITS;
+                *score += WRONG_TEMPO;
+            }
+        }
+        *self.queue = waiting.into();
     }
 }

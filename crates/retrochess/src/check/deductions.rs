@@ -110,7 +110,8 @@ pub(super) fn holds(position: &Position, premises: &Premises, step: &Step) -> bo
         Step::NoVictim { pawn, squares } => pawn_on(pawn).is_some_and(|color| {
             let straight = |square, origin: Square| square != pawn || origin.file() == pawn.file();
             let mut entries = (pawn.file().bitboard() & pawn_captures(color)).into_iter();
-            let (enemies, budget) = (lives(!color), victims(!color));
+            let enemies = lives(!color);
+            let budget = victims(!color);
             let innocent = |life: &Life| {
                 life.squares(budget).is_disjoint(squares)
                     || fewest_captures(position, !color, &enemies, |_, origin| {
@@ -134,27 +135,24 @@ pub(super) fn holds(position: &Position, premises: &Premises, step: &Step) -> bo
 fn stays(position: &Position, set: BitBoard, square: Square) -> bool {
     let Some((color, piece)) = position.unit_on(square) else { return false };
     let rights = position.castling & rank(color, 0);
-    let watchers = position.units(!color, Piece::Pawn) & rank(!color, 1);
-    let watched =
-        |exit| watchers.into_iter().any(|pawn| neighbours(!color, Piece::Pawn, pawn).has(exit));
     homes(color, piece).has(square)
         && (piece == Piece::Pawn
             || rights.has(square)
             || piece == Piece::King && !rights.is_empty()
-            || (neighbours(color, piece, square) - set)
-                .into_iter()
-                .all(|exit| piece == Piece::King && watched(exit)))
+            || neighbours(color, piece, square).is_subset(set))
 }
 
 fn moves_are_odd(position: &Position, premises: &Premises, color: Color) -> Option<bool> {
     let pawns = position.units(color, Piece::Pawn);
     (pawns.len() == 8 && pawns.is_subset(premises.unmoved | premises.gates)).then_some(())?;
     let officers = position.side(color) - pawns;
-    let (mut moves, mut living) = ((pawns & premises.gates).len() as usize, 0);
+    let mut moves = (pawns & premises.gates).len() as usize;
+    let mut living = 0;
     let exits = |home| neighbours(color, starter(home).1, home) - premises.unmoved;
     let king = square_at(color, File::E, 0);
     for origin in rank(color, 0) {
-        let (piece, region) = (starter(origin).1, Life::new(position, premises, origin).squares(0));
+        let piece = starter(origin).1;
+        let region = Life::new(position, premises, origin).squares(0);
         let walled_in = exits(origin).is_empty()
             || exits(origin) == king.bitboard() && exits(king) == origin.bitboard();
         if origin != king && walled_in && region.is_disjoint(position.units(color, piece)) {

@@ -9,10 +9,11 @@ pub(crate) mod retractions;
 
 use gamecore::{Budget, Meter, Stop, Verdict};
 
-use crate::exhaust::order::Order;
-use crate::exhaust::squares::Squares;
-use crate::exhaust::{Effort, Halt, cage, doors};
+use crate::exhaust::extended_kernel::ExtendedKernel;
+use crate::exhaust::proof_kernel::ProofKernel;
+use crate::exhaust::{cage, doors};
 use crate::rules::{self, Premises, Survey};
+use crate::search::Pruning;
 use crate::{Argument, Case, Position, Step};
 
 /// Why an argument is refused. Cases and steps count from 0.
@@ -45,14 +46,10 @@ impl Argument {
     ///
     /// A deduction takes some milliseconds, and an exhaustive step as long as its search did.
     pub fn check(&self, position: &Position, budget: &Budget) -> Verdict<(), Flaw> {
-        verdict(self.flaw(position, &mut budget.start()))
+        verdict(self.flaw(position, &budget.start()))
     }
 
-    pub(crate) fn flaw(
-        &self,
-        position: &Position,
-        meter: &mut Meter,
-    ) -> Result<Option<Flaw>, Stop> {
+    pub(crate) fn flaw(&self, position: &Position, meter: &Meter) -> Result<Option<Flaw>, Stop> {
         if self.cases.first().map(|case| &case.position) != Some(position) {
             return Ok(Some(Flaw::OtherPosition));
         }
@@ -61,23 +58,17 @@ impl Argument {
             if case.steps.is_empty() && !self.splits(case) {
                 return Ok(Some(Flaw::Retractions { case: number }));
             }
-            let (mut premises, mut refuted) = (Premises::default(), case.steps.is_empty());
+            let mut premises = Premises::default();
+            let mut refuted = case.steps.is_empty();
             for (index, step) in case.steps.iter().enumerate() {
                 let holds = match step.is_exhaustive() {
-                    true => finds_nothing(
-                        &case.position,
-                        premises,
-                        step,
-                        &mut Effort::new(meter, u64::MAX),
-                    ),
-                    false => Ok(deductions::holds(&case.position, &premises, step)),
+                    true => finds_nothing(&case.position, premises, step, meter)?,
+                    false => deductions::holds(&case.position, &premises, step),
                 };
-                match holds {
-                    Ok(true) => refuted |= !premises.learn(step),
-                    Ok(false) => return Ok(Some(Flaw::Step { case: number, step: index })),
-                    Err(Halt::Tired) => return Err(Stop::Memory),
-                    Err(Halt::Stopped(stop)) => return Err(stop),
+                if !holds {
+                    return Ok(Some(Flaw::Step { case: number, step: index }));
                 }
+                refuted |= !premises.learn(step);
             }
             if !refuted {
                 return Ok(Some(Flaw::Inconclusive { case: number }));
@@ -104,20 +95,21 @@ fn finds_nothing(
     position: &Position,
     premises: Premises,
     step: &Step,
-    effort: &mut Effort,
-) -> Result<bool, Halt> {
-    if rules::at_a_glance(position).is_some() {
+    meter: &Meter,
+) -> Result<bool, Stop> {
+    if rules::direct_contradiction(position).is_some() {
         return Ok(false);
     }
     let survey = Survey::new(position, premises);
+    let kernel = || ProofKernel::new(&survey, Pruning::ALL);
     let found = match *step {
-        Step::CaptureOrder => Order::new(&survey).exists(effort)?,
+        Step::CaptureOrder => kernel().exists(meter)?,
         Step::CaptureSquares => {
-            let mut squares = Squares::new(&survey, Order::new(&survey));
-            squares.plan(&mut fastrand::Rng::with_seed(0), 0, effort)?.is_some()
+            let mut extended = ExtendedKernel::new(&survey, kernel(), Pruning::ALL);
+            extended.plan(&mut fastrand::Rng::with_seed(0), 0, meter)?.is_some()
         }
-        Step::Doors => doors::open(&survey, effort)?,
-        Step::Cage { window } => cage::opens(position, window, effort)?,
+        Step::Doors => doors::open(&survey, Pruning::ALL, meter)?,
+        Step::Cage { window } => cage::opens(position, window, Pruning::ALL, meter)?,
         _ => true,
     };
     Ok(!found)

@@ -39,7 +39,8 @@ impl Life {
         };
         let mut life = Life { origin, states: BTreeMap::new(), captures: EMPTY };
         // The flag says that the unit certainly stopped here, and was not passing through.
-        let (mut left, mut todo) = (BTreeMap::new(), vec![(first, origin, 0, true)]);
+        let mut left = BTreeMap::new();
+        let mut todo = vec![(first, origin, 0, true)];
         while let Some((piece, from, captures, stopped)) = todo.pop() {
             let least = life.states.entry((piece, from)).or_insert(captures);
             *least = captures.min(*least);

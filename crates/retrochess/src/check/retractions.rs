@@ -36,7 +36,8 @@ pub(crate) fn all(position: &Position) -> Vec<(Unmove, Position)> {
 
 fn undo(position: &Position, unmove: Unmove) -> Option<Position> {
     let Unmove { from, to, landed, captured, manner } = unmove;
-    let (mover, piece) = (!position.turn, unmove.piece());
+    let mover = !position.turn;
+    let piece = unmove.piece();
     let mut before = Position { turn: mover, passant: Passant::Open, ..*position };
     before.toggle(mover, landed, to);
     before.toggle(mover, piece, from);

@@ -8,11 +8,12 @@
 //! either. If the units kept can never all be on home squares, there was no game.
 
 use cozy_chess::{BitBoard, Color, File, Piece, Square, get_between_rays};
-use hashbrown::HashSet;
+use gamecore::{Meter, Stop};
+use hashbrown::HashMap;
 
-use super::{Effort, Halt};
 use crate::Position;
 use crate::board::geometry::{EDGES, EMPTY, ahead, attacks, height, homes, rank, square_at};
+use crate::search::{Claimed, Cut, Pruning};
 
 /// The windows worth trying, small ones first: some files of the ranks nearest to one side.
 pub(crate) fn windows() -> impl Iterator<Item = BitBoard> {
@@ -26,44 +27,56 @@ pub(crate) fn windows() -> impl Iterator<Item = BitBoard> {
 pub(crate) fn opens(
     position: &Position,
     window: BitBoard,
-    effort: &mut Effort,
-) -> Result<bool, Halt> {
-    let start = Position {
-        kinds: position.kinds.map(|set| set & window),
-        colors: position.colors.map(|set| set & window),
-        ..Position::BLANK
-    };
-    let cage = Cage {
-        window,
-        fixed: position.castlers(),
-        captures: Color::ALL.map(|color| position.missing(!color) > 0),
-    };
-    let (mut seen, mut stack) = (HashSet::new(), vec![start]);
+    pruning: Pruning,
+    meter: &Meter,
+) -> Result<bool, Stop> {
+    let cage = Cage::new(position, window);
+    let mut seen = Claimed::<HashMap<Position, ()>>::default();
+    let mut stack = Claimed::<Vec<Position>>::default();
     let mut options = Vec::new();
-    while let Some(state) = stack.pop() {
+    let mut next = Some(keeping(position, window));
+    while let Some(state) = next {
         if astray(&state) == 0 {
             return Ok(true);
         }
         options.clear();
         cage.retractions(&state, &mut options);
         // With a unit forgotten, a state can do all that it could before; so one such is enough.
-        if let Some(fewer) = cage.forget_one(&state, &options) {
+        if pruning.has(Cut::LeavingFirst)
+            && let Some(fewer) = cage.forget_one(&state, &options)
+        {
             options = vec![fewer];
         }
-        options.sort_by_key(|option| std::cmp::Reverse(astray(option)));
-        for &option in options.iter().filter(|&&option| seen.insert(option)) {
-            effort.spend()?;
-            stack.push(option);
+        options.sort_by_cached_key(|option| std::cmp::Reverse(astray(option)));
+        for &option in &options {
+            if seen.insert(option, (), meter)? {
+                meter.count_node()?;
+                stack.push(option, meter)?;
+            }
         }
+        next = stack.pop();
     }
     Ok(false)
 }
 
+/// The units of `position` that are on `squares`, and nothing else about it.
+fn keeping(position: &Position, squares: BitBoard) -> Position {
+    Position {
+        kinds: position.kinds.map(|set| set & squares),
+        colors: position.colors.map(|set| set & squares),
+        ..Position::BLANK
+    }
+}
+
 /// How many units are not on a home square of their kind.
 fn astray(state: &Position) -> u32 {
-    let away =
-        |color| Piece::ALL.map(|piece| (state.units(color, piece) - homes(color, piece)).len());
-    Color::ALL.into_iter().flat_map(away).sum()
+    let mut home = EMPTY;
+    for color in Color::ALL {
+        for piece in Piece::ALL {
+            home |= state.units(color, piece) & homes(color, piece);
+        }
+    }
+    (state.occupied() - home).len()
 }
 
 struct Cage {
@@ -74,6 +87,11 @@ struct Cage {
 }
 
 impl Cage {
+    fn new(position: &Position, window: BitBoard) -> Self {
+        let captures = Color::ALL.map(|color| position.missing(!color) > 0);
+        Cage { window, fixed: position.castlers(), captures }
+    }
+
     /// An option that is `state` with an officer gone and nothing else changed.
     fn forget_one(&self, state: &Position, options: &[Position]) -> Option<Position> {
         let fewer = |option: &&Position| {
@@ -160,3 +178,6 @@ fn uncastled(state: &Position, color: Color, to: Square) -> Option<(Position, Sq
         (before, at(File::E))
     })
 }
+
+#[cfg(test)]
+mod tests;

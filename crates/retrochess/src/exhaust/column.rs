@@ -54,7 +54,8 @@ impl Column {
         // The most pawns kept, and the most of those that are the goal's, by how much of the goal
         // they have passed. Entry 0 takes Black's promotions and the last takes White's.
         let last = goal.len() as usize;
-        let (mut kept, mut common) = ([0u32; 8], [0u32; 8]);
+        let mut kept = [0u32; 8];
+        let mut common = [0u32; 8];
         for index in 0..self.len() {
             let color = self.get(index);
             let extra = u32::from(promotes[color as usize]);

@@ -9,9 +9,9 @@
 //! shade, and all that are left out never moved, the number of plies is known to be odd or even.
 
 use cozy_chess::{BitBoard, Color, Piece, Square};
-use hashbrown::HashSet;
+use gamecore::{Meter, Stop};
+use hashbrown::HashMap;
 
-use super::{Effort, Halt};
 use crate::Position;
 use crate::board::geometry::{
     EDGES, EMPTY, OFFICERS, ahead, alternates, attacks, contacts, flood, height, homes,
@@ -19,6 +19,7 @@ use crate::board::geometry::{
 };
 use crate::rules::assignment::{self, NEVER};
 use crate::rules::{Survey, material, parity};
+use crate::search::{Claimed, Cut, Pruning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Officer {
@@ -39,7 +40,7 @@ struct State {
 struct Doors<'a> {
     survey: &'a Survey,
     /// The origins of the officers that were captured before they moved, and not by a pawn.
-    stillborn: BitBoard,
+    captured_unmoved: BitBoard,
 }
 
 /// The fewest single steps that the pawns have to take back. The states grow steeply with it.
@@ -55,34 +56,26 @@ pub(crate) fn retreats(position: &Position) -> u32 {
 }
 
 /// Whether some order of retractions gets everyone home.
-pub(crate) fn open(survey: &Survey, effort: &mut Effort) -> Result<bool, Halt> {
-    let position = &survey.position;
-    let stillborn =
-        parity::stillborn(survey, Color::White) | parity::stillborn(survey, Color::Black);
-    let doors = Doors { survey, stillborn: stillborn & survey.premises.confined };
-    let mut start = State {
-        pawns: Color::ALL.map(|color| position.units(color, Piece::Pawn)),
-        officers: Vec::new(),
-        odd: Some(position.turn == Color::Black),
-    };
-    for color in Color::ALL {
-        for (square, piece) in position.army(color).filter(|unit| unit.1 != Piece::Pawn) {
-            start.add(color, piece, square);
-        }
-    }
-    doors.spread(&mut start);
-    let (mut seen, mut stack) = (HashSet::new(), vec![start]);
+pub(crate) fn open(survey: &Survey, pruning: Pruning, meter: &Meter) -> Result<bool, Stop> {
+    let doors = Doors::new(survey);
+    let mut seen = Claimed::<HashMap<State, ()>>::default();
+    let mut stack = Claimed::<Vec<State>>::default();
+    stack.push(doors.start(pruning), meter)?;
     while let Some(state) = stack.pop() {
         if doors.is_home(&state) {
             return Ok(true);
         }
         for mut next in doors.retractions(&state) {
-            effort.spend()?;
-            if doors.has_hope(&next) {
-                doors.spread(&mut next);
-                if seen.insert(next.clone()) {
-                    stack.push(next);
-                }
+            meter.count_node()?;
+            if pruning.has(Cut::OriginMatching) && !doors.has_origins(&next) {
+                continue;
+            }
+            doors.spread(&mut next);
+            if !seen.contains_key(&next) {
+                // The officers are held twice, here and on the stack.
+                seen.claim_block(2 * next.officers.capacity() * size_of::<Officer>(), meter)?;
+                seen.insert(next.clone(), (), meter)?;
+                stack.push(next, meter)?;
             }
         }
     }
@@ -117,7 +110,29 @@ impl State {
     }
 }
 
-impl Doors<'_> {
+impl<'a> Doors<'a> {
+    fn new(survey: &'a Survey) -> Self {
+        let [white, black] = Color::ALL.map(|color| parity::captured_unmoved(survey, color));
+        Doors { survey, captured_unmoved: (white | black) & survey.premises.confined }
+    }
+
+    /// The state of the surveyed position.
+    fn start(&self, pruning: Pruning) -> State {
+        let position = &self.survey.position;
+        let mut start = State {
+            pawns: Color::ALL.map(|color| position.units(color, Piece::Pawn)),
+            officers: Vec::new(),
+            odd: pruning.has(Cut::Tempo).then_some(position.turn == Color::Black),
+        };
+        for color in Color::ALL {
+            for (square, piece) in position.army(color).filter(|unit| unit.1 != Piece::Pawn) {
+                start.add(color, piece, square);
+            }
+        }
+        self.spread(&mut start);
+        start
+    }
+
     /// The squares where `officer` can never be, or never have moved on from, with `walls` fixed.
     fn barred(&self, officer: &Officer, pawns: &[BitBoard; 2], walls: BitBoard) -> BitBoard {
         let enemy = !officer.color;
@@ -228,11 +243,12 @@ impl Doors<'_> {
 
     /// Whether the pawns can be matched to files and the officers to homes and promotions, with
     /// no walls but the pawns that are home already.
-    fn has_hope(&self, state: &State) -> bool {
+    fn has_origins(&self, state: &State) -> bool {
         let home = state.pawns[0] & rank(Color::White, 1) | state.pawns[1] & rank(Color::Black, 1);
         let walls = home | self.survey.premises.unmoved;
         Color::ALL.into_iter().all(|color| {
-            let (mut costs, mut rows) = ([[NEVER; 16]; 16], 0);
+            let mut costs = [[NEVER; 16]; 16];
+            let mut rows = 0;
             let price = |row: &mut [u8; 16], square: Square| {
                 for (file, cost) in row[8..].iter_mut().enumerate() {
                     let files = file.abs_diff(square.file() as usize);
@@ -272,8 +288,12 @@ impl Doors<'_> {
                 && assignment::matching(&choices.collect::<Vec<u32>>()).is_ok()
         });
         let all_counted =
-            state.units(Color::White) + state.units(Color::Black) + self.stillborn.len() == 32;
-        let light = (EDGES - self.stillborn) & BitBoard::LIGHT_SQUARES;
+            state.units(Color::White) + state.units(Color::Black) + self.captured_unmoved.len()
+                == 32;
+        let light = (EDGES - self.captured_unmoved) & BitBoard::LIGHT_SQUARES;
         home && !(all_counted && state.odd.is_some_and(|odd| odd != (light.len() % 2 == 1)))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,15 +1,19 @@
-//! FEN, EPD and bare diagrams, read and written.
+//! FEN, EPD and drawn boards, read and written.
 
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
 
+use super::layout;
+use crate::Diagram;
 use crate::board::geometry::{EMPTY, height};
 use crate::board::position::{Passant, Position};
 
 /// The longest text that is read as a position, in bytes.
 const MAX_TEXT: usize = 16 << 10;
+/// The most characters of the user's text that a message repeats.
+const MAX_QUOTED: usize = 40;
 
 const RIGHTS: [(char, Square); 4] =
     [('K', Square::H1), ('Q', Square::A1), ('k', Square::H8), ('q', Square::A8)];
@@ -44,118 +48,53 @@ pub enum ParseError {
     #[error("the {field} is missing")]
     #[non_exhaustive]
     Missing { field: &'static str },
-}
-
-/// A board as a composer gives it: side to move, castling rights and en passant may be unknown.
-///
-/// It parses from FEN or EPD in which fields are left off the end or given as `?`, or from eight
-/// lines of eight squares, with `.` for an empty one and letters or figurines for the units. Such
-/// lines may have rank numbers, file letters and a frame; the other fields may follow them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Diagram {
-    board: Position,
-    turn: Option<Color>,
-    castling: Option<BitBoard>,
-    passant: Option<Passant>,
-}
-
-impl Diagram {
-    /// The position, if no field is unknown.
-    pub fn position(&self) -> Option<Position> {
-        let (turn, castling, passant) = (self.turn?, self.castling?, self.passant?);
-        Some(Position { turn, castling, passant, ..self.board })
-    }
-
-    /// Every way to fill the unknown fields that the board does not rule out at a glance.
-    ///
-    /// A right to castle needs king and rook at home, and an en-passant square a legal capture.
-    /// For each side to move, the position that claims least comes first.
-    pub fn positions(&self) -> Vec<Position> {
-        let mut positions = Vec::new();
-        for turn in Color::ALL.into_iter().filter(|&turn| self.turn.is_none_or(|t| t == turn)) {
-            let board = Position { turn, ..self.board };
-            let mut passants = vec![self.passant.unwrap_or(Passant::Barred)];
-            if self.passant.is_none() {
-                let squares = board.conceivable_passants().into_iter();
-                passants
-                    .extend(squares.filter(|&s| board.can_take_en_passant(s)).map(Passant::Over));
-            }
-            let rights: Vec<_> = match self.castling {
-                Some(known) => vec![known],
-                None => board.conceivable_castling().iter_subsets().collect(),
-            };
-            for passant in passants {
-                positions.extend(rights.iter().map(|&castling| Position {
-                    castling,
-                    passant,
-                    ..board
-                }));
-            }
-        }
-        positions
-    }
+    #[error("line {line} has a second position, and only one can be read")]
+    #[non_exhaustive]
+    SecondPosition { line: usize },
+    #[error("{found:?} on line {line} comes before the FEN; begin a comment's line with #")]
+    #[non_exhaustive]
+    Preamble { line: usize, found: String },
+    #[error("the board is drawn from Black's side; draw it with a8 at the top left")]
+    Flipped,
 }
 
 impl FromStr for Diagram {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        if text.len() > MAX_TEXT {
-            return Err(ParseError::TooLong { bytes: text.len() });
-        }
-        let text = text.trim_start_matches('\u{feff}').trim();
-        let first = text.split_whitespace().next().ok_or(ParseError::Empty)?;
-        let (rows, rest) = if first.contains('/') || !text.contains(['\n', '\r']) {
-            (first.split('/').map(str::to_owned).collect(), &text[first.len()..])
-        } else {
-            drawn_rows(text)
-        };
-        let board = read_board(&rows)?;
-        let mut fields = rest.split_whitespace();
-        let mut next = || fields.next().filter(|&field| field != "?");
-        let turn = next().map(read_turn).transpose()?;
-        let castling = next().map(read_castling).transpose()?;
-        let passant = next().map(read_passant).transpose()?;
-        check_tail(&fields.collect::<Vec<_>>())?;
-        Ok(Diagram { board, turn, castling, passant })
+        read(text).map(|read| read.0)
     }
 }
 
+/// Every field must be given, though that for en passant may be given as `?`.
 impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let diagram: Diagram = text.parse()?;
-        let field = match diagram {
-            Diagram { turn: None, .. } => "side to move",
-            Diagram { castling: None, .. } => "castling field",
-            _ => "en-passant field",
-        };
-        diagram.position().ok_or(ParseError::Missing { field })
+        let (diagram, has_four_fields) = read(text)?;
+        let missing = |field| ParseError::Missing { field };
+        let turn = diagram.turn.ok_or(missing("side to move"))?;
+        let castling = diagram.castling.ok_or(missing("castling field"))?;
+        let passant = diagram.passant.or(has_four_fields.then_some(Passant::Open));
+        let passant = passant.ok_or(missing("en-passant field"))?;
+        Ok(Position { turn, castling, passant, ..diagram.board }.narrowed())
     }
 }
 
-/// The rows of a board drawn on several lines, and the fields that follow it.
-fn drawn_rows(text: &str) -> (Vec<String>, &str) {
-    let mut rows = Vec::new();
-    for line in text.split(['\n', '\r']) {
-        let row: String = line.chars().filter(|&c| !c.is_whitespace() && c != '|').collect();
-        let frame = row.contains('+') && row.chars().all(|c| "+-".contains(c));
-        if row.is_empty() || frame || row.eq_ignore_ascii_case("abcdefgh") {
-            continue;
-        }
-        let words: Vec<_> = line.split_whitespace().collect();
-        if rows.len() == 8 && words[0].len() == 1 && words.len() != 8 {
-            let start = line.as_ptr().addr() - text.as_ptr().addr();
-            return (rows, &text[start..]);
-        }
-        // A rank number is one only beside eight squares; elsewhere a digit counts empty squares.
-        let label = char::from_digit(8u32.saturating_sub(rows.len() as u32), 10).unwrap_or('0');
-        let bare = row.trim_matches(label);
-        let labelled = bare.chars().count() == 8;
-        rows.push(if labelled { bare.to_owned() } else { row });
+/// The diagram, and whether the text goes on as far as the en-passant field.
+fn read(text: &str) -> Result<(Diagram, bool), ParseError> {
+    if text.len() > MAX_TEXT {
+        return Err(ParseError::TooLong { bytes: text.len() });
     }
-    (rows, "")
+    let text = gamecore::text::clean(text);
+    let (rows, words) = layout::split(&text)?;
+    let board = read_board(&rows)?;
+    let field = |index| words.get(index).copied().filter(|&field: &&str| field != "?");
+    let turn = field(0).map(read_turn).transpose()?;
+    let castling = field(1).map(read_castling).transpose()?;
+    let passant = field(2).map(read_passant).transpose()?;
+    check_tail(words.get(3..).unwrap_or_default())?;
+    Ok((Diagram { board, turn, castling, passant }, words.len() >= 3))
 }
 
 fn read_board(rows: &[String]) -> Result<Position, ParseError> {
@@ -164,7 +103,9 @@ fn read_board(rows: &[String]) -> Result<Position, ParseError> {
     }
     let mut board = Position::BLANK;
     for (row, &on) in rows.iter().zip(Rank::ALL.iter().rev()) {
-        let (rank, mut found, mut after_digit) = (on as usize + 1, 0, false);
+        let rank = on as usize + 1;
+        let mut found = 0;
+        let mut after_digit = false;
         for letter in row.chars() {
             let gap = letter.to_digit(10).filter(|&gap| gap > 0);
             if gap.is_some() && after_digit {
@@ -193,7 +134,12 @@ fn read_unit(found: char) -> Option<(Color, Piece)> {
 }
 
 fn bad(field: &'static str, found: &str, expected: &'static str) -> ParseError {
-    ParseError::Field { field, found: found.chars().take(40).collect(), expected }
+    ParseError::Field { field, found: quoted(found), expected }
+}
+
+/// As much of the user's `text` as a message repeats.
+pub(super) fn quoted(text: &str) -> String {
+    text.chars().take(MAX_QUOTED).collect()
 }
 
 fn read_turn(field: &str) -> Result<Color, ParseError> {
@@ -223,15 +169,14 @@ fn read_passant(field: &str) -> Result<Passant, ParseError> {
 fn check_tail(tail: &[&str]) -> Result<(), ParseError> {
     let counters = tail.iter().take(2).take_while(|word| word.bytes().all(|b| b.is_ascii_digit()));
     let operations = &tail[counters.count()..];
-    let named = |word: &str| word.starts_with(char::is_alphabetic) && !word.contains('/');
-    match (operations.first(), operations.last()) {
-        (Some(first), Some(last)) if !named(first) || !last.ends_with(';') => Err(bad(
-            "text after the en-passant field",
-            &operations.join(" "),
-            "two counters, or EPD operations that end in `;`",
-        )),
-        _ => Ok(()),
+    // Each operation begins with its name, so a word after a `;` must be one.
+    let is_name = |word: &&str| word.starts_with(char::is_alphabetic) && !word.contains('/');
+    let mut each = operations.split_inclusive(|word| word.ends_with(';'));
+    if each.all(|words| is_name(&words[0]) && words[words.len() - 1].ends_with(';')) {
+        return Ok(());
     }
+    let expected = "two counters, or EPD operations that end in `;`";
+    Err(bad("text after the en-passant field", &operations.join(" "), expected))
 }
 
 /// A unit's letter in FEN.
@@ -240,7 +185,8 @@ pub(crate) fn letter(color: Color, piece: Piece) -> char {
     if color == Color::White { lower.to_ascii_uppercase() } else { lower }
 }
 
-/// FEN, with the counters `0 1`. The alternate form `{:#}` leaves them off, as EPD does.
+/// FEN, with the counters `0 1`. The alternate form `{:#}` leaves them off, as EPD does. An
+/// en-passant field that is open prints as `?` if a capture could be legal.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for &rank in Rank::ALL.iter().rev() {
@@ -258,9 +204,10 @@ impl fmt::Display for Position {
         let rights = RIGHTS.iter().filter(|right| self.castling.has(right.1));
         let rights: String = rights.map(|right| right.0).collect();
         write!(f, "{} {} ", self.turn, if rights.is_empty() { "-" } else { &rights })?;
-        match self.en_passant() {
-            Some(square) => write!(f, "{square}")?,
-            None => f.write_char('-')?,
+        match self.narrowed().passant {
+            Passant::Over(square) => write!(f, "{square}")?,
+            Passant::Barred => f.write_char('-')?,
+            Passant::Open => f.write_char('?')?,
         }
         f.write_str(if f.alternate() { "" } else { " 0 1" })
     }

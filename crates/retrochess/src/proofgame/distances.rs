@@ -2,14 +2,15 @@
 //! and each pair costs the moves that it would take on a board with only the unmoved units.
 //!
 //! Castling moves two units at once, so the bound is the least of three: with no castling, and
-//! with one move for either castling made at once. En passant is to its maker a capture like any
-//! other, and costs its victim nothing.
+//! with one move for either castling made at once. Neither king nor rook can have moved before it,
+//! so nothing is lost by making it first, and it counts whether or not the rook is matched. En
+//! passant is to its maker a capture like any other, and costs its victim nothing.
 
 use cozy_chess::{BitBoard, Color, File, Piece, Square, get_between_rays, get_pawn_quiets};
 
 use super::army::{Army, castled_squares};
+use crate::Position;
 use crate::board::geometry::{EMPTY, attacks, contacts, height, rank};
-use crate::rules::Survey;
 use crate::rules::assignment::{self, NEVER};
 
 /// The most captures that one pawn can make.
@@ -39,14 +40,14 @@ pub(super) struct Distances {
 }
 
 impl Distances {
-    pub(super) fn new(survey: &Survey, color: Color, walls: BitBoard) -> Self {
-        let goal = &survey.position;
+    pub(super) fn new(goal: &Position, color: Color, walls: BitBoard) -> Self {
         let watchers = goal.army(!color).filter(|unit| walls.has(unit.0));
         let watched = watchers.fold(EMPTY, |all, (at, piece)| all | contacts(color, piece, at));
         let target = |(square, piece): (Square, Piece)| {
             let mut direct = [NEVER; 64];
             let mut open = !walls - if piece == Piece::King { watched } else { EMPTY };
-            let (mut ring, mut moves) = (square.bitboard(), 0);
+            let mut ring = square.bitboard();
+            let mut moves = 0;
             while !ring.is_empty() {
                 open -= ring;
                 ring.into_iter().for_each(|at| direct[at as usize] = moves);
@@ -101,7 +102,8 @@ impl Distances {
             _ => at,
         };
         let cost = |targets: &[Target], kinds: &[Piece]| {
-            let (mut costs, mut width) = ([[NEVER; 16]; 16], 0);
+            let mut costs = [[NEVER; 16]; 16];
+            let mut width = 0;
             for &piece in kinds {
                 for at in units(piece).into_iter().map(|at| placed(piece, at)) {
                     for (row, target) in costs.iter_mut().zip(targets) {

@@ -1,60 +1,99 @@
 //! Every game of a given length, depth first. A move is tried only if each side, playing
 //! [alone](Solo), could still reach its part of the goal, and has a move for each capture left.
+//!
+//! A position that led to no game is *dead*, and is not searched again with as many plies left. Its
+//! key holds all that the rest of a game depends on: both armies with their castling rights, the
+//! plies left (and so whose turn it is), and any double step that could matter.
 
 use cozy_chess::{Board, Color, Piece, Square};
 use gamecore::{Meter, Stop};
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
 use super::army::Army;
 use super::solo::{Id, Solo};
 use crate::rules::Survey;
+use crate::search::{Claimed, Cut, Pruning};
 use crate::{Game, Move, Position};
 
-/// A position and the plies left, exactly: both armies, and the plies with the en-passant file.
+/// The dead positions are only a cache, so they leave one part in so many of the memory free for
+/// the armies, which cannot be forgotten.
+const RESERVE: usize = 4;
+
+/// Both armies, and the plies left with the file of a double step in the four lowest bits.
 type Key = (Id, Id, u32);
 
+/// The games found so far, and how many are wanted.
 #[derive(Debug)]
-pub(super) struct Search<'a> {
-    survey: &'a Survey,
-    solos: [Solo; 2],
-    /// The positions from which no game of the plies left reaches the goal.
-    dead: HashSet<Key>,
-    line: Vec<Move>,
-    pub(super) games: Vec<Game>,
-    /// The search ends when it has so many games.
+pub(super) struct Found {
+    pub(super) games: Claimed<Vec<Game>>,
     most: usize,
 }
 
-impl<'a> Search<'a> {
-    pub(super) fn new(survey: &'a Survey, most: usize) -> Self {
-        let solos = Color::ALL.map(|color| Solo::new(survey, color, survey.premises.unmoved));
-        Search { survey, solos, dead: HashSet::new(), line: Vec::new(), games: Vec::new(), most }
+impl Found {
+    pub(super) fn new(most: usize) -> Self {
+        Found { games: Claimed::default(), most }
     }
 
-    /// Finds the games of `plies` plies, which is odd if and only if Black is to move in the goal.
-    pub(super) fn run(&mut self, plies: u32, meter: &mut Meter) -> Result<(), Stop> {
-        let (goal, mut ids) = (&self.survey.position, [0; 2]);
-        for (color, moves) in [(Color::White, plies.div_ceil(2)), (Color::Black, plies / 2)] {
-            let army = Army::new(&Position::initial(), color, goal.missing(!color));
+    pub(super) fn is_full(&self) -> bool {
+        self.games.len() >= self.most
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct GameSearch {
+    goal: Position,
+    solos: [Solo; 2],
+    dead: Claimed<HashMap<Key, ()>>,
+    /// The moves that lead to the position being searched.
+    line: Vec<Move>,
+    pruning: Pruning,
+}
+
+impl GameSearch {
+    pub(super) fn new(survey: &Survey, pruning: Pruning) -> Self {
+        let goal = survey.position;
+        let solos =
+            Color::ALL.map(|color| Solo::new(&goal, color, survey.premises.unmoved, pruning));
+        GameSearch { goal, solos, dead: Claimed::default(), line: Vec::new(), pruning }
+    }
+
+    /// Finds the games that go on from `opening` for exactly so many `plies`.
+    pub(super) fn run(
+        &mut self,
+        opening: &Game,
+        plies: u32,
+        found: &mut Found,
+        meter: &Meter,
+    ) -> Result<(), Stop> {
+        let Some(ids) = self.armies(&opening.position(), plies, meter)? else { return Ok(()) };
+        self.line = opening.moves().to_vec();
+        self.extend(opening.board(), ids, plies, found, meter)
+    }
+
+    /// The numbers of the armies of `start`, unless the goal is out of reach in so many `plies`.
+    fn armies(
+        &mut self,
+        start: &Position,
+        plies: u32,
+        meter: &Meter,
+    ) -> Result<Option<[Id; 2]>, Stop> {
+        if plies.is_multiple_of(2) != (start.turn == self.goal.turn) {
+            return Ok(None);
+        }
+        let mut ids = [0; 2];
+        for color in Color::ALL {
+            let moves = (plies + u32::from(color == start.turn)) / 2;
+            let captures = self.goal.missing(!color).saturating_sub(start.missing(!color));
+            let army = Army::new(start, color, captures);
             match self.solos[color as usize].within(army, moves as u8, meter)? {
-                Some(id) if u32::from(army.captures) <= moves => ids[color as usize] = id,
-                _ => return Ok(()),
+                Some(_) if captures > moves && self.pruning.has(Cut::CaptureCount) => {
+                    return Ok(None);
+                }
+                Some(id) => ids[color as usize] = id,
+                None => return Ok(None),
             }
         }
-        self.extend(&Board::default(), ids, plies, meter)
-    }
-
-    /// Keeps within the memory allowed, by forgetting the dead positions if need be.
-    fn make_room(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let games = self.games.len() * (size_of::<Game>() + 8 * self.line.len());
-        let held = self.solos[0].bytes() + self.solos[1].bytes() + 2 * games;
-        meter.hold(held + self.dead.allocation_size())?;
-        if self.dead.len() == self.dead.capacity()
-            && held + 3 * self.dead.allocation_size() > meter.budget().memory() / 4 * 3
-        {
-            self.dead.clear();
-        }
-        Ok(())
+        Ok(Some(ids))
     }
 
     fn extend(
@@ -62,77 +101,113 @@ impl<'a> Search<'a> {
         board: &Board,
         ids: [Id; 2],
         plies: u32,
-        meter: &mut Meter,
+        found: &mut Found,
+        meter: &Meter,
     ) -> Result<(), Stop> {
         if plies == 0 {
-            if self.survey.position.is_on(board) {
-                self.games.extend(Game::new(self.line.iter().copied()));
-            }
-            return Ok(());
+            return if self.goal.is_on(board) { self.record(found, meter) } else { Ok(()) };
         }
         meter.count_node()?;
-        let (color, found) = (board.side_to_move(), self.games.len());
-        let (own, other, moves) = (color as usize, !color as usize, plies.div_ceil(2) as u8);
-        for (side, rival) in [(own, other), (other, own)] {
-            self.solos[side].elsewhere = self.solos[rival].bytes() + self.dead.allocation_size();
-        }
-        let captures = self.solos[own].army(ids[own]).captures;
-        for index in self.solos[own].options(ids[own], moves, meter)? {
-            let (played, mut next) = (self.solos[own].option(index).0, ids);
-            next[own] = self.solos[own].option(index).1;
-            let by_pawn = board.pieces(Piece::Pawn).has(played.from);
-            let diagonal = by_pawn && played.from.file() != played.to.file();
-            let takes = diagonal || board.colors(!color).has(played.to);
-            if takes && captures == 0 || !takes && captures >= moves {
+        let own = board.side_to_move() as usize;
+        for index in self.solos[own].options(ids[own], plies.div_ceil(2) as u8, meter)? {
+            let (played, moved) = self.solos[own].option(index);
+            let Some(next) = self.after(board, ids, plies, played, moved, meter)? else { continue };
+            let key = self.key(board, played, next, plies - 1);
+            if self.dead.contains_key(&key) {
                 continue;
             }
-            let steps_twice = by_pawn && (played.from as u8).abs_diff(played.to as u8) == 16;
-            // A double step matters to what follows only if it can be captured, or is the last move.
-            let matters = plies == 1 || self.solos[other].army(ids[other]).captures > 0;
-            let passant = if steps_twice && matters { 1 + played.to.file() as u32 } else { 0 };
-            let key = |ids: [Id; 2]| (ids[0], ids[1], (plies - 1) << 4 | passant);
-            if !board.is_legal(played) {
-                continue;
-            }
-            if takes {
-                let en_passant = !board.colors(!color).has(played.to);
-                let grave = if en_passant {
-                    Square::new(played.to.file(), played.from.rank())
-                } else {
-                    played.to
-                };
-                let mut taker = self.solos[own].army(next[own]);
-                taker.captures = captures - 1;
-                let loser = self.solos[other].army(ids[other]).without(!color, grave);
-                let Some(loser) = self.solos[other].within(loser, (plies / 2) as u8, meter)? else {
-                    continue;
-                };
-                let Some(taker) = self.solos[own].within(taker, moves - 1, meter)? else {
-                    continue;
-                };
-                (next[own], next[other]) = (taker, loser);
-            }
-            if self.dead.contains(&key(next)) {
-                continue;
-            }
-            let (mut after, before) = (board.clone(), self.games.len());
+            let games_before = found.games.len();
+            let mut after = board.clone();
             after.play_unchecked(played);
             self.line.push(Move::on(board, played));
-            self.extend(&after, next, plies - 1, meter)?;
+            self.extend(&after, next, plies - 1, found, meter)?;
             self.line.pop();
-            if self.games.len() >= self.most {
+            if found.is_full() {
                 break;
             }
-            if self.games.len() == before {
-                if self.dead.len() == self.dead.capacity() {
-                    self.make_room(meter)?;
-                }
-                self.dead.insert(key(next));
+            if found.games.len() == games_before && self.pruning.has(Cut::DeadPositions) {
+                self.mark_dead(key, meter);
             }
-        }
-        if self.games.len() > found {
-            self.make_room(meter)?;
         }
         Ok(())
     }
+
+    /// The armies after `played`, an [option](Solo::option) that leaves the mover's army as `moved`,
+    /// if it is legal on `board` and both sides can still reach the goal. It is the first of so
+    /// many `plies`.
+    #[inline]
+    fn after(
+        &mut self,
+        board: &Board,
+        mut ids: [Id; 2],
+        plies: u32,
+        played: cozy_chess::Move,
+        moved: Id,
+        meter: &Meter,
+    ) -> Result<Option<[Id; 2]>, Stop> {
+        let color = board.side_to_move();
+        let own = color as usize;
+        let other = !color as usize;
+        let moves = plies.div_ceil(2) as u8;
+        let captures = self.solos[own].army(ids[own]).captures;
+        let by_pawn = board.pieces(Piece::Pawn).has(played.from);
+        let lands_on_victim = board.colors(!color).has(played.to);
+        let takes = lands_on_victim || by_pawn && played.from.file() != played.to.file();
+        let miscounted = if takes { captures == 0 } else { captures >= moves };
+        if miscounted && self.pruning.has(Cut::CaptureCount) || !board.is_legal(played) {
+            return Ok(None);
+        }
+        ids[own] = moved;
+        if takes {
+            let passed = Square::new(played.to.file(), played.from.rank());
+            let grave = if lands_on_victim { played.to } else { passed };
+            let loser = self.solos[other].army(ids[other]).without(!color, grave);
+            let Some(loser) = self.solos[other].within(loser, (plies / 2) as u8, meter)? else {
+                return Ok(None);
+            };
+            let mut taker = self.solos[own].army(moved);
+            taker.captures = captures.saturating_sub(1);
+            let Some(taker) = self.solos[own].within(taker, moves - 1, meter)? else {
+                return Ok(None);
+            };
+            ids[own] = taker;
+            ids[other] = loser;
+        }
+        Ok(Some(ids))
+    }
+
+    /// The key of the position after `played` on `board`, with these armies and `plies` left.
+    #[inline]
+    fn key(&self, board: &Board, played: cozy_chess::Move, ids: [Id; 2], plies: u32) -> Key {
+        let other = !board.side_to_move() as usize;
+        let double_step = board.pieces(Piece::Pawn).has(played.from)
+            && (played.from as u8).abs_diff(played.to as u8) == 16;
+        // A double step matters to what follows only if it can be captured, or is the last move.
+        let matters =
+            double_step && (plies == 0 || self.solos[other].army(ids[other]).captures > 0);
+        let file = if matters { 1 + played.to.file() as u32 } else { 0 };
+        (ids[0], ids[1], plies << 4 | file)
+    }
+
+    /// Remembers a dead position. Where memory is short, the older ones make room for it.
+    fn mark_dead(&mut self, key: Key, meter: &Meter) {
+        let crowds = || self.dead.next_bytes() + meter.budget().memory() / RESERVE > meter.room();
+        if self.dead.is_full() && !self.dead.is_empty() && crowds() {
+            self.dead.clear();
+        }
+        if self.dead.insert(key, (), meter).is_err() {
+            self.dead.clear();
+        }
+    }
+
+    /// Adds the line to the games. It is replayed, so that a game does not rest on this search.
+    fn record(&self, found: &mut Found, meter: &Meter) -> Result<(), Stop> {
+        meter.check()?;
+        found.games.claim_block(size_of_val(&self.line[..]), meter)?;
+        let game = Game::new(self.line.iter().copied()).map_err(|_| Stop::Fault)?;
+        found.games.push(game, meter)
+    }
 }
+
+#[cfg(test)]
+mod tests;

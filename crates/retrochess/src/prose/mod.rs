@@ -1,7 +1,9 @@
 //! Answers for people: sentences, diagrams and web pages.
 
+mod facts;
 pub(crate) mod names;
 mod page;
 mod picture;
+mod reports;
 mod tail;
 pub(crate) mod words;

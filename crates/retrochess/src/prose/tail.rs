@@ -8,7 +8,8 @@ use crate::{Ply, Retraction, Tail};
 impl Ply {
     /// Who played what, and whether its victim is forced too.
     pub(super) fn headline(&self) -> String {
-        let (mover, unmove) = (side(!self.witness().after().to_move()), self.witness().unmove());
+        let mover = side(!self.witness().after().to_move());
+        let unmove = self.witness().unmove();
         let victims = self.captured();
         if victims.len() == 1 {
             return format!("{mover} played {unmove}.");

@@ -26,7 +26,8 @@ impl Case {
 
 /// How many victims the pawns of `color` had, and why.
 fn victims(position: &Position, color: Color, confined: BitBoard) -> String {
-    let (enemy, missing) = (side(!color), position.missing(!color));
+    let enemy = side(!color);
+    let missing = position.missing(!color);
     let unreached = (confined & rank(!color, 0)).len();
     match missing.saturating_sub(unreached) {
         _ if missing == 0 => {
@@ -43,7 +44,8 @@ fn victims(position: &Position, color: Color, confined: BitBoard) -> String {
 /// `confined` has the origins of the confined officers so far.
 pub(crate) fn sentence(position: &Position, step: &Step, confined: BitBoard) -> String {
     let units = |set| units(position, set);
-    let (mover, waiter) = (side(position.turn), side(!position.turn));
+    let mover = side(position.turn);
+    let waiter = side(!position.turn);
     let losses = || {
         let lost =
             |color| format!("{} has lost {}", side(color), count(position.missing(color), "unit"));
@@ -82,7 +84,8 @@ pub(crate) fn sentence(position: &Position, step: &Step, confined: BitBoard) -> 
             count(promoted, "promoted unit")
         ),
         Step::Unmoved { squares: set } => {
-            let (castlers, pawns) = (set & position.castlers(), set & position.kind(Piece::Pawn));
+            let castlers = set & position.castlers();
+            let pawns = set & position.kind(Piece::Pawn);
             let shut_in = set - castlers - pawns;
             let parts = [
                 (

@@ -25,7 +25,8 @@ pub(crate) fn matching(choices: &[u32]) -> Result<[Option<u8>; 32], u32> {
         }
         false
     }
-    let (mut owners, mut taken) = ([None; 32], 0u32);
+    let mut owners = [None; 32];
+    let mut taken = 0u32;
     for (row, &choice) in choices.iter().enumerate() {
         let mut seen = 0;
         if choice & !taken != 0 {
@@ -47,14 +48,20 @@ pub(crate) fn matching(choices: &[u32]) -> Result<[Option<u8>; 32], u32> {
 pub(crate) fn cheapest(rows: &[[u8; 16]], width: usize) -> (u32, [usize; 16]) {
     const FREE: usize = usize::MAX;
     // Column 16 is where each new row waits for its augmenting path.
-    let (mut of_row, mut of_column, mut owner) = ([0i32; 16], [0i32; 17], [FREE; 17]);
+    let mut of_row = [0i32; 16];
+    let mut of_column = [0i32; 17];
+    let mut owner = [FREE; 17];
     for row in 0..rows.len() {
-        let (mut slack, mut previous, mut done) = ([i32::MAX; 16], [16; 16], 0u32);
+        let mut slack = [i32::MAX; 16];
+        let mut previous = [16; 16];
+        let mut done = 0u32;
         let mut column = 16;
         owner[16] = row;
         while owner[column] != FREE {
             done |= 1 << column;
-            let (at, mut least, mut next) = (owner[column], i32::MAX, 0);
+            let at = owner[column];
+            let mut least = i32::MAX;
+            let mut next = 0;
             for other in (0..width).filter(|other| done >> other & 1 == 0) {
                 let reduced = i32::from(rows[at][other]) - of_row[at] - of_column[other];
                 if reduced < slack[other] {
@@ -79,7 +86,8 @@ pub(crate) fn cheapest(rows: &[[u8; 16]], width: usize) -> (u32, [usize; 16]) {
             column = previous[column];
         }
     }
-    let (mut total, mut columns) = (0, [0; 16]);
+    let mut total = 0;
+    let mut columns = [0; 16];
     for (column, &row) in owner[..width].iter().enumerate().filter(|pair| *pair.1 != FREE) {
         columns[row] = column;
         total += u32::from(rows[row][column]);

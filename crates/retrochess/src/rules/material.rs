@@ -18,8 +18,8 @@ pub(crate) fn promoted(position: &Position, color: Color) -> u32 {
 
 pub(crate) fn excess(position: &Position) -> Option<Step> {
     Color::ALL.into_iter().find_map(|color| {
-        let (pawns, promoted) =
-            (position.units(color, Piece::Pawn).len(), promoted(position, color));
+        let pawns = position.units(color, Piece::Pawn).len();
+        let promoted = promoted(position, color);
         (pawns + promoted > 8).then_some(Step::Material { color, pawns, promoted })
     })
 }

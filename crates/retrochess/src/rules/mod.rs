@@ -20,6 +20,7 @@ use cozy_chess::{BitBoard, Color};
 use self::origins::Origins;
 use self::routes::Routes;
 use crate::board::geometry::{EMPTY, rank};
+use crate::search::{Cut, Pruning};
 use crate::{Position, Step};
 
 /// What the earlier steps of an argument have established.
@@ -111,15 +112,26 @@ impl Survey {
 }
 
 /// The contradiction that needs no premise, if there is one.
-pub(crate) fn at_a_glance(position: &Position) -> Option<Step> {
+pub(crate) fn direct_contradiction(position: &Position) -> Option<Step> {
     form::flaw(position)
         .or_else(|| material::excess(position))
         .or_else(|| checks::impossible(position))
 }
 
+/// What [`deduce`] gives. With the deductions switched off, nothing is known of the past.
+pub(crate) fn survey(position: &Position, pruning: Pruning) -> Result<Survey, Vec<Step>> {
+    if pruning.has(Cut::Deductions) {
+        return deduce(position);
+    }
+    match direct_contradiction(position) {
+        Some(step) => Err(vec![step]),
+        None => Ok(Survey::new(position, Premises::default())),
+    }
+}
+
 /// All that the rules prove about `position`, or the steps to a contradiction.
 pub(crate) fn deduce(position: &Position) -> Result<Survey, Vec<Step>> {
-    if let Some(step) = at_a_glance(position) {
+    if let Some(step) = direct_contradiction(position) {
         return Err(vec![step]);
     }
     let unmoved = unmoved::unmoved(position);

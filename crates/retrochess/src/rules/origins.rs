@@ -19,7 +19,8 @@ pub(crate) struct Origins {
 impl Origins {
     /// `color` has at most sixteen units.
     pub(crate) fn new(position: &Position, routes: &Routes, color: Color) -> Self {
-        let (mut squares, mut costs) = (Vec::with_capacity(16), [[NEVER; 16]; 16]);
+        let mut squares = Vec::with_capacity(16);
+        let mut costs = [[NEVER; 16]; 16];
         for (row, (square, piece)) in costs.iter_mut().zip(position.army(color)) {
             *row = routes.costs(piece, square).map(|cost| cost.unwrap_or(NEVER));
             squares.push(square);

@@ -15,10 +15,12 @@ use crate::board::geometry::{EMPTY, alternates, rank, square_at, starter, steps}
 ///
 /// Such an officer is walled in by unmoved units, or by those and its king, if the king in turn
 /// has no square but the officer's: the king cannot be captured, so neither could move first.
-pub(crate) fn stillborn(survey: &Survey, color: Color) -> BitBoard {
-    let (unmoved, king) = (survey.premises.unmoved, square_at(color, File::E, 0).bitboard());
+pub(crate) fn captured_unmoved(survey: &Survey, color: Color) -> BitBoard {
+    let unmoved = survey.premises.unmoved;
+    let king = square_at(color, File::E, 0).bitboard();
     let still = (rank(color, 0) - king).into_iter().filter(|&origin| {
-        let (piece, here) = (starter(origin).1, origin.bitboard());
+        let piece = starter(origin).1;
+        let here = origin.bitboard();
         let exits = steps(piece, here, EMPTY) - unmoved;
         let king_exits = steps(Piece::King, king, EMPTY) - unmoved;
         let region = survey.routes(color).officer(origin.file());
@@ -30,9 +32,10 @@ pub(crate) fn stillborn(survey: &Survey, color: Color) -> BitBoard {
 
 /// Whether `color` has made an odd number of moves, if that is known.
 fn odd(survey: &Survey, color: Color) -> Option<bool> {
-    let (position, premises) = (&survey.position, &survey.premises);
+    let position = &survey.position;
+    let premises = &survey.premises;
     let pawns = position.units(color, Piece::Pawn);
-    let living = rank(color, 0) - stillborn(survey, color);
+    let living = rank(color, 0) - captured_unmoved(survey, color);
     let officers = position.side(color) - pawns;
     let rigid =
         |origin: Square| alternates(starter(origin).1, survey.routes(color).officer(origin.file()));

@@ -35,7 +35,8 @@ pub(crate) struct Routes {
 
 impl Routes {
     pub(crate) fn new(position: &Position, premises: &Premises, color: Color) -> Self {
-        let (unmoved, gates) = (premises.unmoved, premises.gate_edges());
+        let unmoved = premises.unmoved;
+        let gates = premises.gate_edges();
         let fixed_king = position.king(!color).filter(|&king| unmoved.has(king));
         let stops = |piece| fixed_king.map_or(EMPTY, |king| contacts(color, piece, king));
         let roam = |piece, from: Square| {
@@ -60,7 +61,8 @@ impl Routes {
             roam(starter(origin).1, origin)
         });
         let promoted = OFFICERS.map(|piece| {
-            let (mut regions, mut last) = ([EMPTY; 8], EMPTY);
+            let mut regions = [EMPTY; 8];
+            let mut last = EMPTY;
             for square in rank(color, 7) - unmoved {
                 let shared = last.has(square) && !stops(piece).has(square);
                 regions[square.file() as usize] = if shared { last } else { roam(piece, square) };
@@ -68,7 +70,8 @@ impl Routes {
             }
             regions
         });
-        let (stops, mut captures) = (stops(Piece::Pawn), EMPTY);
+        let stops = stops(Piece::Pawn);
+        let mut captures = EMPTY;
         let pawns = File::ALL.map(|file| {
             let mut reach = square_at(color, file, 1).bitboard();
             let movers = !(stops | unmoved);

@@ -3,13 +3,12 @@
 //! A pawn on its second rank has not, nor has a king or rook with a castling right. Take any
 //! further units on home squares of their kind such that every square next to one, along its
 //! lines, holds another of the set. If any had moved, the last of them to move came from or over
-//! such a square, which was already taken. A king's neighbours may also be squares that an
-//! unmoved enemy pawn attacks, since it can never have stood there.
+//! such a square, which was already taken.
 
 use cozy_chess::{BitBoard, Color, Piece};
 
 use crate::Position;
-use crate::board::geometry::{EMPTY, homes, pawn_attacks, rank, steps};
+use crate::board::geometry::{EMPTY, homes, rank, steps};
 
 pub(crate) fn unmoved(position: &Position) -> BitBoard {
     let at_home = |color, piece| position.units(color, piece) & homes(color, piece);
@@ -24,11 +23,7 @@ pub(crate) fn unmoved(position: &Position) -> BitBoard {
         for color in Color::ALL {
             for square in (set & rank(color, 0)) - certain {
                 let piece = position.piece_on(square).unwrap_or(Piece::King);
-                let mut exits = steps(piece, square.bitboard(), EMPTY) - set;
-                if piece == Piece::King {
-                    exits -= pawn_attacks(!color, pawns[!color as usize]);
-                }
-                if !exits.is_empty() {
+                if !steps(piece, square.bitboard(), EMPTY).is_subset(set) {
                     set ^= square.bitboard();
                 }
             }

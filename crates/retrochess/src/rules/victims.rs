@@ -24,7 +24,8 @@ pub(crate) fn candidates(
     color: Color,
     squares: BitBoard,
 ) -> impl Iterator<Item = Square> {
-    let (routes, victims) = (survey.routes(color), survey.victims(color));
+    let routes = survey.routes(color);
+    let victims = survey.victims(color);
     camp(color).into_iter().filter(move |&origin| {
         let reach = match height(color, origin) {
             0 => routes.officer(origin.file()),

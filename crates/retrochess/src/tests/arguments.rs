@@ -5,7 +5,7 @@ use super::*;
 use crate::{Argument, Case, Flaw, Step, legality, rules};
 
 /// A position for each kind of step, and words from its argument.
-const ILLEGAL: [(&str, &str); 17] = [
+pub(super) const ILLEGAL: [(&str, &str); 17] = [
     ("k7/8/8/8/8/8/8/K6K w - -", "White has 2 kings"),
     ("k7/8/8/8/8/8/8/K6P w - -", "pawn on h1 stands on a back rank"),
     ("k7/8/8/8/8/8/8/4K3 w K -", "right to castle with h1"),
@@ -54,7 +54,8 @@ fn each_kind_of_argument_is_found_told_and_checked() {
 /// Positions near legal ones, with the arguments against those that are illegal.
 fn near_misses(count: u64) -> impl Iterator<Item = (Position, Position, Argument)> {
     seeds(count).filter_map(|seed| {
-        let (mut rng, game) = (Rng::with_seed(seed), random_game(seed));
+        let mut rng = Rng::with_seed(seed);
+        let game = random_game(seed);
         let legal = game[rng.usize(..game.len().min(50))].1;
         let near = disturbed(legal, &mut rng);
         Some((legal, near, legality(&near, &nodes(150)).no()?))
@@ -124,13 +125,14 @@ fn the_checker_refuses_every_argument_against_a_legal_position() {
 #[test]
 fn the_checker_refuses_false_premises_and_conclusions_after_true_ones() {
     for seed in seeds(60) {
-        let (mut rng, game) = (Rng::with_seed(seed), random_game(seed));
+        let mut rng = Rng::with_seed(seed);
+        let game = random_game(seed);
         let legal = game[rng.usize(..game.len().min(40))].1;
         let survey = rules::deduce(&legal).unwrap();
         let any =
             |set: BitBoard, rng: &mut Rng| rng.choice(set.into_iter().collect::<Vec<_>>()).unwrap();
-        let (unit, pawn) =
-            (any(legal.occupied(), &mut rng), any(legal.kind(Piece::Pawn), &mut rng));
+        let unit = any(legal.occupied(), &mut rng);
+        let pawn = any(legal.kind(Piece::Pawn), &mut rng);
         let moved = game.iter().take_while(|ply| ply.1 != legal).last().map(|ply| ply.0.to());
         let mut lies = vec![
             Step::Origins { squares: unit.bitboard(), origins: BitBoard::EMPTY },
@@ -141,7 +143,8 @@ fn the_checker_refuses_false_premises_and_conclusions_after_true_ones() {
             Step::CaptureSquares,
             Step::Cage { window: BitBoard(0xff_ffff) },
         ];
-        let (color, victims) = (Color::White, survey.victims(Color::White));
+        let color = Color::White;
+        let victims = survey.victims(Color::White);
         lies.push(Step::Captures {
             color,
             needed: victims + 1,
@@ -157,7 +160,8 @@ fn the_checker_refuses_false_premises_and_conclusions_after_true_ones() {
             let steps = survey.steps.iter().cloned().chain([lie]).collect();
             let forged =
                 Argument { cases: vec![Case { position: legal, steps, retractions: Vec::new() }] };
-            let (result, step) = (forged.check(&legal, &nodes(5000)), survey.steps.len());
+            let result = forged.check(&legal, &nodes(5000));
+            let step = survey.steps.len();
             let refused =
                 [Verdict::No(Flaw::Step { case: 0, step }), Verdict::Unknown(Stop::Nodes)];
             assert!(refused.contains(&result), "{legal}: {forged:?}");

@@ -1,9 +1,14 @@
+use std::sync::LazyLock;
+
 use gamecore::reference::search_forward;
 use gamecore::{Stop, Verdict};
 use hashbrown::HashMap;
 
 use super::*;
-use crate::{Flaw, Game, Length, legality, proof_games, unplay};
+use crate::search::Pruning;
+use crate::{
+    Diagram, FactsReport, Flaw, Game, LegalityReport, Length, legality, proof_games, unplay,
+};
 
 /// Karl Scherer's problems of 19 and 4 forced plies.
 const SCHERER: [(&str, &str); 2] = [
@@ -20,7 +25,8 @@ fn moves(text: &str) -> Vec<Move> {
 
 #[test]
 fn positions_of_random_games_get_games() {
-    let (mut found, count) = (0, seeds(40).end);
+    let mut found = 0;
+    let count = seeds(40).end;
     for seed in 0..count {
         let goal = random_game(seed).last().unwrap().1;
         match legality(&goal, &nodes(30_000)) {
@@ -58,30 +64,35 @@ fn a_cage_that_an_uncaptured_unit_opens_is_legal() {
     assert_eq!(legality(&goal, &nodes(10_000_000)).yes().map(|game| game.position()), Some(goal));
 }
 
+/// For each length up to four plies, the number of games to each position.
+static SHORT_GAMES: LazyLock<Vec<HashMap<Position, usize>>> = LazyLock::new(|| {
+    let mut lengths = vec![HashMap::<_, usize>::from([(Position::initial(), 1)])];
+    for plies in 0..4 {
+        let mut next = HashMap::new();
+        for (position, count) in &lengths[plies] {
+            position.successors().for_each(|(_, after)| *next.entry(after).or_default() += count);
+        }
+        lengths.push(next);
+    }
+    lengths
+});
+
 #[test]
 fn short_proof_games_agree_with_plain_search() {
-    for seed in seeds(12) {
+    let shortest = |goal| proof_games(&goal, Length::Shortest, 1, &Budget::new()).unwrap();
+    for seed in seeds(30) {
         let goal = random_game(seed).iter().take(4).next_back().unwrap().1;
-        let plain =
-            search_forward(&Position::initial(), |position| *position == goal, &Budget::new())
-                .yes()
-                .unwrap();
-        let found = proof_games(&goal, Length::Shortest, 1, &Budget::new()).unwrap();
-        assert_eq!(found.games()[0].moves().len(), plain.len(), "{goal}");
+        let plain = SHORT_GAMES.iter().position(|positions| positions.contains_key(&goal));
+        assert_eq!(Some(shortest(goal).games()[0].moves().len()), plain, "{goal}");
     }
+    let goal = random_game(0)[1].1;
+    let plain = search_forward(&Position::initial(), |position| *position == goal, &Budget::new());
+    assert_eq!(shortest(goal).games()[0].moves(), plain.yes().unwrap());
 }
 
 #[test]
 fn all_games_of_a_length_are_found() {
-    let mut counts = HashMap::<_, usize>::from([(Position::initial(), 1)]);
-    for _ in 0..4 {
-        let mut next = HashMap::new();
-        for (position, count) in counts {
-            position.successors().for_each(|(_, after)| *next.entry(after).or_default() += count);
-        }
-        counts = next;
-    }
-    let mut counts: Vec<_> = counts.into_iter().collect();
+    let mut counts: Vec<_> = SHORT_GAMES[4].clone().into_iter().collect();
     counts
         .sort_by_cached_key(|(position, count)| (std::cmp::Reverse(*count), position.to_string()));
     for (goal, count) in counts.iter().take(5).chain(counts.iter().step_by(1500)) {
@@ -109,6 +120,78 @@ fn the_game_that_was_played_is_among_all_of_its_length() {
         finished += usize::from(found.stop().is_none());
     }
     assert!(finished > 15);
+}
+
+#[test]
+fn a_rook_may_castle_and_then_be_captured() {
+    for played in [
+        "g1f3 f7f6 e2e4 g8h6 f1c4 h6f5 e1g1 f5g3 a2a4 g3f1",
+        "g1f3 d7d5 f3e5 c8f5 a2a3 b8a6 b2b3 d8d6 h2h3 e8c8 e5f7 h7h6 f7d8",
+    ] {
+        let game = Game::new(moves(played)).unwrap();
+        let plies = game.moves().len() as u32;
+        let search = |length, most| proof_games(&game.position(), length, most, &Budget::new());
+        assert!(search(Length::Plies(plies), usize::MAX).unwrap().games().contains(&game));
+        assert_eq!(search(Length::Shortest, 1).unwrap().plies(), plies);
+    }
+}
+
+#[test]
+fn the_shortest_game_to_a_diagram_is_the_shortest_over_its_fields() {
+    let shortest = |text: &str| {
+        text.parse::<Diagram>().unwrap().proof_games(Length::Shortest, 9, &Budget::new()).unwrap()
+    };
+    let board = "rnbqkbnr/pppppppp/8/8/8/4P3/PPPP1PPP/RNBQKBNR";
+    assert_eq!(shortest(board).games(), [Game::new(moves("e2e3")).unwrap()]);
+    assert_eq!(shortest(&format!("{board} w")).plies(), 8);
+
+    // Each side to move fails for a reason of its own, and both are told.
+    let illegal = shortest("k6R/8/8/8/8/8/8/K6r");
+    let text = illegal.to_string();
+    assert!(illegal.refutation().is_some() && illegal.stop().is_none());
+    assert!(text.contains("yet Black is in check") && text.contains("yet White is in check"));
+}
+
+#[test]
+fn a_list_of_games_keeps_to_its_memory_and_says_so() {
+    let budget = Budget::new().with_memory(1 << 20);
+    let found = proof_games(&Position::initial(), Length::Plies(100), usize::MAX, &budget).unwrap();
+    assert_eq!(found.stop(), Some(Stop::Memory));
+    assert!((1..(1 << 20) / 300).contains(&found.games().len()));
+    assert!(found.to_string().contains("stopped (out of memory), so there may be more"));
+}
+
+#[test]
+fn every_search_charges_all_its_nodes_and_gives_back_all_its_memory() {
+    type Search = fn(&Position, &Budget) -> Option<Stop>;
+    let searches: [Search; 4] = [
+        |goal, budget| legality(goal, budget).stop(),
+        |goal, budget| FactsReport::new(&Diagram::from(*goal), budget).stop(),
+        |goal, budget| unplay(goal, budget).stop(),
+        |goal, budget| proof_games(goal, Length::Shortest, 1, budget).unwrap().stop(),
+    ];
+    let goal = position(SCHERER[0].0);
+    for search in searches {
+        let job = nodes(500).start();
+        assert_eq!(search(&goal, &job.remaining()), Some(Stop::Nodes));
+        assert_eq!((job.progress().nodes(), job.progress().memory()), (500, 0));
+        let job = Budget::new().with_memory(32 << 10).start();
+        assert_eq!(search(&goal, &job.remaining()), Some(Stop::Memory));
+        assert!(job.progress().nodes() > 0 && job.progress().memory() == 0);
+    }
+}
+
+#[test]
+fn the_fillings_of_a_diagram_share_one_budget_and_spend_all_of_it() {
+    let diagram = "r1b1k2r/p1p1p1pp/1p3p2/8/8/P7/1PPPPPPP/2BQKB2".parse().unwrap();
+    let spend = |limit| {
+        let meter = nodes(limit).start();
+        (LegalityReport::new(&diagram, &meter.remaining()).stop(), meter.progress().nodes())
+    };
+    let (stop, needed) = spend(u64::MAX);
+    assert_eq!(stop, None);
+    assert_eq!(spend(needed), (None, needed));
+    assert_eq!(spend(needed / 2), (Some(Stop::Nodes), needed / 2));
 }
 
 #[test]
@@ -152,7 +235,8 @@ fn a_forced_tail_agrees_with_the_game_that_was_played() {
         assert!(played.ends_with(&tail.moves()), "{goal}");
         assert_eq!(tail.check(&goal, &Budget::new()), Verdict::Yes(()), "{goal}");
         for (ply, pair) in tail.plies().iter().zip(game.windows(2).rev()) {
-            let (before, after) = (pair[0].1, pair[1].1);
+            let before = pair[0].1;
+            let after = pair[1].1;
             let victim = (before.side(after.turn) - after.side(after.turn)).next_square();
             assert!(
                 ply.captured().contains(&victim.and_then(|square| before.piece_on(square))),
@@ -179,9 +263,10 @@ fn scherers_claims_hold() {
 
 #[test]
 fn out_of_budget_a_tail_has_the_plies_so_far_and_the_open_rivals() {
-    let (goal, forced) = (position(SCHERER[0].0), moves(SCHERER[0].1));
-    let mut meter = Budget::new().start();
-    assert_eq!(crate::verdict::legality::decide(&goal, &mut meter).known(), Some(true));
+    let goal = position(SCHERER[0].0);
+    let forced = moves(SCHERER[0].1);
+    let meter = Budget::new().start();
+    assert_eq!(crate::verdict::legality::decide(&goal, Pruning::ALL, &meter).known(), Some(true));
     let tail = unplay(&goal, &nodes(meter.progress().nodes() + 20)).yes().unwrap();
     assert!(forced.ends_with(&tail.moves()) && tail.stop() == Some(Stop::Nodes));
     assert!(!tail.open_rivals().is_empty() && tail.to_string().contains("open at the ply before"));

@@ -3,8 +3,10 @@
 
 mod arguments;
 mod games;
+pub(crate) mod known;
 mod notation;
 mod soundness;
+mod switches;
 mod unmoves;
 
 use cozy_chess::Piece;
@@ -34,13 +36,12 @@ fn random_game(seed: u64) -> Vec<(Move, Position)> {
     let mut rng = Rng::with_seed(seed);
     let (pawns, captures, officers) =
         [(30, 1, 2), (6, 3, 3), (1, 60, 300), (1, 900, 60), (8, 40, 8)][seed as usize % 5];
-    let (mut now, mut game) = (Position::initial(), Vec::new());
+    let mut now = Position::initial();
+    let mut game = Vec::new();
     for _ in 0..rng.usize(1..220) {
         let weight = |(played, after): &(Move, Position)| {
-            let (piece, files) = (
-                now.piece_on(played.from()),
-                (played.from().file() as u8).abs_diff(played.to().file() as u8),
-            );
+            let piece = now.piece_on(played.from());
+            let files = (played.from().file() as u8).abs_diff(played.to().file() as u8);
             let takes = after.occupied().len() < now.occupied().len();
             match piece {
                 Some(Piece::King) if files == 2 => 300,
@@ -72,7 +73,8 @@ fn disturbed(mut position: Position, rng: &mut Rng) -> Position {
     let any = |set: cozy_chess::BitBoard, rng: &mut Rng| {
         rng.choice(set.into_iter().collect::<Vec<_>>()).unwrap()
     };
-    let (from, to) = (any(position.occupied(), rng), any(!position.occupied(), rng));
+    let from = any(position.occupied(), rng);
+    let to = any(!position.occupied(), rng);
     let (color, piece) = position.unit_on(from).unwrap();
     match rng.u8(..5) {
         0 => position.turn = !position.turn,

@@ -2,9 +2,10 @@
 
 use super::*;
 use crate::board::geometry::{camp, rank};
-use crate::exhaust::order::Order;
-use crate::exhaust::squares::Squares;
-use crate::exhaust::{Effort, cage, doors};
+use crate::exhaust::extended_kernel::ExtendedKernel;
+use crate::exhaust::proof_kernel::ProofKernel;
+use crate::exhaust::{cage, doors};
+use crate::search::Pruning;
 use crate::{Color, Facts, Square, rules};
 
 #[test]
@@ -17,21 +18,30 @@ fn no_rule_refutes_a_position_of_a_game() {
 }
 
 #[test]
+fn no_rule_refutes_a_position_of_a_game_rich_in_special_moves() {
+    known::for_known_games(40, &|game| {
+        for ply in game {
+            assert_eq!(rules::deduce(&ply.after).err(), None, "{}", ply.after);
+            assert!(ply.after.plausible_unmoves().any(|it| it == ply.unmove), "{}", ply.after);
+        }
+    });
+}
+
+#[test]
 fn no_exhaustive_search_refutes_a_position_of_a_game() {
-    let (mut meter, mut finished) = (Budget::new().start(), [0; 4]);
+    let mut finished = [0; 4];
     for seed in seeds(150) {
         for (_, position) in random_game(seed).into_iter().rev().step_by(23) {
             let survey = rules::deduce(&position).unwrap();
             let mut rng = Rng::with_seed(seed);
             let window = rng.choice(cage::windows().collect::<Vec<_>>()).unwrap();
-            let mut squares = Squares::new(&survey, Order::new(&survey));
+            let kernel = || ProofKernel::new(&survey, Pruning::ALL);
+            let mut extended = ExtendedKernel::new(&survey, kernel(), Pruning::ALL);
             let results = [
-                Order::new(&survey).exists(&mut Effort::new(&mut meter, 500)),
-                squares
-                    .plan(&mut rng, 0, &mut Effort::new(&mut meter, 500))
-                    .map(|plan| plan.is_some()),
-                doors::open(&survey, &mut Effort::new(&mut meter, 300)),
-                cage::opens(&position, window, &mut Effort::new(&mut meter, 500)),
+                kernel().exists(&nodes(500).start()),
+                extended.plan(&mut rng, 0, &nodes(500).start()).map(|plan| plan.is_some()),
+                doors::open(&survey, Pruning::ALL, &nodes(300).start()),
+                cage::opens(&position, window, Pruning::ALL, &nodes(500).start()),
             ];
             assert!(!results.contains(&Ok(false)), "{results:?} for {position} in {window:?}");
             results
@@ -50,7 +60,9 @@ fn the_facts_are_true_of_the_game_that_was_played() {
         // The origin of the unit on each square, and each capture's square, victim and taker.
         let mut origins =
             Square::ALL.map(|at| (camp(Color::White) | camp(Color::Black)).has(at).then_some(at));
-        let (mut now, mut moved, mut taken) = (Position::initial(), Vec::new(), Vec::new());
+        let mut now = Position::initial();
+        let mut moved = Vec::new();
+        let mut taken = Vec::new();
         for (played, after) in random_game(seed) {
             for grave in now.side(!now.turn) - after.side(!now.turn) {
                 taken.push((

@@ -73,6 +73,17 @@ impl Step {
     pub fn is_exhaustive(&self) -> bool {
         matches!(self, Step::CaptureOrder | Step::CaptureSquares | Step::Doors | Step::Cage { .. })
     }
+
+    /// The memory that a list of `steps` takes.
+    pub(crate) fn bytes(steps: &Vec<Step>) -> usize {
+        let owned = |step: &Step| match step {
+            Step::Captures { cheapest, .. } => {
+                cheapest.capacity() * size_of::<(Square, Square, u32)>()
+            }
+            _ => 0,
+        };
+        steps.capacity() * size_of::<Step>() + steps.iter().map(owned).sum::<usize>()
+    }
 }
 
 /// One position of an [`Argument`], and why no game reaches it.
@@ -113,6 +124,22 @@ pub struct Argument {
 }
 
 impl Argument {
+    /// The argument of one case, whose `steps` end in a contradiction.
+    pub(crate) fn direct(position: &Position, steps: Vec<Step>) -> Self {
+        Argument { cases: vec![Case { position: *position, steps, retractions: Vec::new() }] }
+    }
+
+    /// The position that is refuted.
+    pub(crate) fn position(&self) -> &Position {
+        &self.cases[0].position
+    }
+
+    /// The memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let owned = |case: &Case| Step::bytes(&case.steps) + size_of_val(&case.retractions[..]);
+        size_of_val(&self.cases[..]) + self.cases.iter().map(owned).sum::<usize>()
+    }
+
     /// The cases. The first is the position that is refuted.
     pub fn cases(&self) -> &[Case] {
         &self.cases

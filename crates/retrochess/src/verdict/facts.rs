@@ -1,12 +1,8 @@
 //! What the rules prove about a position's past.
 
-use std::fmt;
-
 use cozy_chess::{BitBoard, Color, Piece, Square};
 
-use crate::board::geometry::{EDGES, EMPTY, rank};
-use crate::prose::names::{agree, count, list, original, side, squares, units};
-use crate::prose::words;
+use crate::board::geometry::{EDGES, EMPTY};
 use crate::rules::{self, Survey, victims};
 use crate::{Position, Step};
 
@@ -41,7 +37,7 @@ impl Capture {
 /// and yet be illegal.
 #[derive(Clone, Debug)]
 pub struct Facts {
-    survey: Survey,
+    pub(crate) survey: Survey,
     origins: Vec<(Square, BitBoard)>,
     captures: Vec<Capture>,
 }
@@ -50,7 +46,8 @@ impl Facts {
     /// The facts, or `None` if the deductions show `position` to be illegal.
     pub fn new(position: &Position) -> Option<Facts> {
         let survey = rules::deduce(position).ok()?;
-        let (mut origins, mut captures) = (Vec::new(), Vec::new());
+        let mut origins = Vec::new();
+        let mut captures = Vec::new();
         for step in &survey.steps {
             if let Step::Confined { origin, region } = *step {
                 captures.push(Capture { pawn: None, squares: region, victims: origin.bitboard() });
@@ -101,61 +98,5 @@ impl Facts {
     /// has changed its file.
     pub fn captures(&self) -> &[Capture] {
         &self.captures
-    }
-}
-
-impl fmt::Display for Facts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let position = &self.survey.position;
-        let mut lines: Vec<_> =
-            self.survey.steps.iter().map(|step| words::sentence(position, step, EMPTY)).collect();
-        for color in Color::ALL {
-            let (name, made) = (side(color), count(position.missing(!color), "capture"));
-            lines.push(match self.pawn_captures(color) {
-                0 => format!("{name} has made {made}."),
-                by_pawns => format!("{name} has made {made}, at least {by_pawns} with pawns."),
-            });
-            let (known, promotions) =
-                (self.promoted() & position.side(color), self.promotions(color));
-            if !known.is_empty() {
-                lines.push(format!(
-                    "{} {} promoted.",
-                    units(position, known),
-                    agree(known, "is", "are")
-                ));
-            }
-            if promotions > known.len() {
-                lines.push(format!(
-                    "{name} has at least {} on the board.",
-                    count(promotions, "promoted unit")
-                ));
-            }
-            for square in position.side(color) - self.unmoved() - self.survey.premises.gates {
-                let (origins, pawn) =
-                    (self.origins(square), position.kind(Piece::Pawn).has(square));
-                let plain =
-                    origins.is_subset(if pawn { square.file().bitboard() } else { rank(color, 0) });
-                if !plain && origins.len() <= 3 && origins.is_disjoint(EDGES) {
-                    lines.push(format!(
-                        "{} started on {}.",
-                        units(position, square.bitboard()),
-                        squares(origins, "or")
-                    ));
-                }
-            }
-        }
-        for Capture { pawn, squares: set, victims } in &self.captures {
-            let Some(pawn) = pawn else { continue };
-            let taken = match victims.len() {
-                ..=4 => format!(", taking {}", list(victims.into_iter().map(original), "or")),
-                _ => String::new(),
-            };
-            lines.push(format!(
-                "{} last captured on {}{taken}.",
-                units(position, pawn.bitboard()),
-                squares(*set, "or")
-            ));
-        }
-        f.write_str(&lines.join("\n"))
     }
 }

@@ -1,22 +1,44 @@
-//! The order of captures again, now with a square for each, and victims that can get there.
+//! Extended proof kernels: the order of captures again, now with a square for each, and victims
+//! that can get there.
 //!
 //! Pawns advance only when a capture needs them to. Any real game can be followed like this: after
 //! each capture its pawns stand in the same order, and none is behind where this search has it.
 //! At the end the pawns advance to their squares or promote, and each officer on the board and
 //! each officer that a pawn took must be matched to its own origin or promotion, by the routes.
-//! States for which no [`Order`] exists are cut, and so is one that differs from a dead one only
+//! States for which no [`ProofKernel`] exists are cut, and so is one that differs from a dead one only
 //! in that some pawns have advanced, as they could have in the dead one.
 
 use cozy_chess::{BitBoard, Color, File, Piece, Square};
 use fastrand::Rng;
+use gamecore::{Meter, Stop};
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
-use super::order::{self, Order};
 use super::pawns::{Pawns, owner};
-use super::{Effort, Halt};
+use super::proof_kernel::{self, ProofKernel};
 use crate::board::geometry::{EDGES, EMPTY, OFFICERS, attacks, height, square_at, starter};
 use crate::rules::Survey;
 use crate::rules::assignment::{self, NEVER};
+use crate::search::{Claimed, Cut, Pruning};
+
+// The numbers below only order the captures, so they change which plan is found and not whether.
+
+/// The rank of each unit of work that a capture leaves. It outweighs most of the penalties.
+const WORK_WEIGHT: u32 = 16;
+/// For each rank between a pawn's capture and the middle of the board: a game is easiest to build
+/// if the pawns meet in the middle.
+const OFF_CENTRE_PENALTY: u32 = 6;
+/// An officer's capture of a pawn is as easy to build as a pawn's one rank off the middle.
+const OFFICER_CAPTURE_PENALTY: u32 = OFF_CENTRE_PENALTY;
+/// For a pawn's capture, for each loss past [`FEW_LOSSES`]: with many units missing, officers can
+/// do most of the capturing, which is simpler.
+const PAWN_CAPTURE_PENALTY: u32 = 3;
+/// With no more losses than this, the pawns probably need them all.
+const FEW_LOSSES: u32 = 6;
+/// Even the least noise must be able to reorder captures that are nearly alike.
+const LEAST_JITTER: u32 = 4;
+/// At this noise and above, half of all finished plans go on to a further capture.
+const MOST_DETOUR_NOISE: u32 = 32;
 
 /// A capture by a pawn, or of one.
 #[derive(Clone, Copy, Debug)]
@@ -40,14 +62,24 @@ pub(crate) struct Plan {
 #[derive(Clone, Copy, Debug)]
 struct State {
     pawns: Pawns,
-    order: order::State,
-    /// By side, the [classes](Squares::classes) of the squares where pawns took its officers,
+    kernel: proof_kernel::State,
+    /// By side, the [classes](ExtendedKernel::classes) of the squares where pawns took its officers,
     /// a byte each, in order.
     graves: [u128; 2],
 }
 
+impl State {
+    /// Notes that a pawn took an officer of the side `loser`, on a square of this `class`.
+    fn bury(&mut self, loser: usize, class: u8) {
+        let mut graves = self.graves[loser].to_le_bytes();
+        graves[0] = class;
+        graves.sort_unstable();
+        self.graves[loser] = u128::from_le_bytes(graves);
+    }
+}
+
 /// All of a state but its pawns' heights.
-type Key = (order::State, [u32; 2], [u128; 2]);
+type Key = (proof_kernel::State, [u32; 2], [u128; 2]);
 
 /// Whether no pawn of the [heights](Pawns::heights) `ahead` is behind its fellow in `other`.
 fn none_behind(ahead: u64, other: u64) -> bool {
@@ -56,9 +88,9 @@ fn none_behind(ahead: u64, other: u64) -> bool {
 }
 
 #[derive(Debug)]
-pub(crate) struct Squares<'a> {
+pub(crate) struct ExtendedKernel<'a> {
     survey: &'a Survey,
-    order: Order,
+    kernel: ProofKernel,
     /// The squares that no pawn leaves.
     stuck: [BitBoard; 2],
     /// By side and square, who can get there: a bit for each origin on the back rank, and then
@@ -67,14 +99,16 @@ pub(crate) struct Squares<'a> {
     /// By side and square, one more than the first square with the same visitors.
     classes: [[u8; 64]; 2],
     /// The heights at which each state is known to lead nowhere.
-    dead: HashMap<Key, Vec<u64>>,
+    dead: Claimed<HashMap<Key, SmallVec<[u64; 2]>>>,
     path: Vec<Capture>,
+    pruning: Pruning,
 }
 
-impl<'a> Squares<'a> {
-    pub(crate) fn new(survey: &'a Survey, order: Order) -> Self {
+impl<'a> ExtendedKernel<'a> {
+    pub(crate) fn new(survey: &'a Survey, kernel: ProofKernel, pruning: Pruning) -> Self {
         let visitors = Color::ALL.map(|color| {
-            let (routes, mut visitors) = (survey.routes(color), [0u16; 64]);
+            let routes = survey.routes(color);
+            let mut visitors = [0u16; 64];
             for file in File::ALL {
                 let gone =
                     !survey.premises.confined.has(square_at(color, file, 0)) && file != File::E;
@@ -93,7 +127,16 @@ impl<'a> Squares<'a> {
                 .map(|who| 1 + visitors.iter().position(|&other| other == who).unwrap_or(0) as u8)
         });
         let stuck = Color::ALL.map(|color| survey.routes(color).stops | survey.premises.unmoved);
-        Squares { survey, order, stuck, visitors, classes, dead: HashMap::new(), path: Vec::new() }
+        ExtendedKernel {
+            survey,
+            kernel,
+            stuck,
+            visitors,
+            classes,
+            dead: Claimed::default(),
+            path: Vec::new(),
+            pruning,
+        }
     }
 
     /// A plan, if there is one. `noise` makes it a different one each time, and the larger it is
@@ -102,17 +145,16 @@ impl<'a> Squares<'a> {
         &mut self,
         rng: &mut Rng,
         noise: u32,
-        effort: &mut Effort,
-    ) -> Result<Option<Plan>, Halt> {
-        let pawns = Pawns::initial();
-        let order = order::State {
-            columns: File::ALL.map(|file| pawns.column(file)),
-            losses: Color::ALL.map(|color| self.survey.victims(!color) as u8),
-            pawns: [8, 8],
-        };
+        meter: &Meter,
+    ) -> Result<Option<Plan>, Stop> {
         self.path.clear();
-        let end = self.search(&State { pawns, order, graves: [0; 2] }, rng, noise, effort)?;
+        let end = self.search(&self.start(), rng, noise, meter)?;
         Ok(end.map(|end| Plan { captures: self.path.clone(), end }))
+    }
+
+    /// The state of the initial position.
+    fn start(&self) -> State {
+        State { pawns: Pawns::initial(), kernel: self.kernel.start, graves: [0; 2] }
     }
 
     fn search(
@@ -120,10 +162,10 @@ impl<'a> Squares<'a> {
         state: &State,
         rng: &mut Rng,
         noise: u32,
-        effort: &mut Effort,
-    ) -> Result<Option<Pawns>, Halt> {
-        let (key, heights) =
-            ((state.order, state.pawns.promotions(), state.graves), state.pawns.heights());
+        meter: &Meter,
+    ) -> Result<Option<Pawns>, Stop> {
+        let key = (state.kernel, state.pawns.promotions(), state.graves);
+        let heights = state.pawns.heights();
         if self
             .dead
             .get(&key)
@@ -131,36 +173,16 @@ impl<'a> Squares<'a> {
         {
             return Ok(None);
         }
-        effort.spend()?;
-        if self.can_place_pawns(state) && self.order.leads_to_goal(state.order, effort)? {
+        meter.count_node()?;
+        if !self.is_cut(state, meter)? {
             let end = self.finish(state);
             // A plan with a capture more than it needs may be the only one that a game can follow.
-            if end.is_some() && rng.u32(..64) >= noise.min(32) {
+            if end.is_some() && rng.u32(..2 * MOST_DETOUR_NOISE) >= noise.min(MOST_DETOUR_NOISE) {
                 return Ok(end);
             }
-            // With many units missing, officers can do most of the capturing, which is simpler.
-            let lavish =
-                3 * u32::from(state.order.losses[0] + state.order.losses[1]).saturating_sub(6);
-            let mut options = Vec::new();
-            for (capture, next) in self.captures(state) {
-                if let Some(work) = self.order.bound(&next.order) {
-                    let advance = next
-                        .pawns
-                        .iter()
-                        .map(|(pawn, at)| height(owner(pawn), at) as u32)
-                        .sum::<u32>();
-                    // Refuting is quickest with the least advance first, since that covers the rest.
-                    // A game is easiest to find if the pawns meet in the middle.
-                    let outside = (2 * capture.square.rank() as u32).abs_diff(7) / 2;
-                    let fuss = if capture.taker.is_some() { 6 * outside + lavish } else { 6 };
-                    let taste = if noise == 0 { advance } else { fuss + rng.u32(..=noise + 4) };
-                    options.push((work * 16 + taste, capture, next));
-                }
-            }
-            options.sort_by_key(|option| option.0);
-            for (_, capture, next) in options {
+            for (_, capture, next) in self.ranked_captures(state, rng, noise) {
                 self.path.push(capture);
-                if let Some(end) = self.search(&next, rng, noise, effort)? {
+                if let Some(end) = self.search(&next, rng, noise, meter)? {
                     return Ok(Some(end));
                 }
                 self.path.pop();
@@ -169,8 +191,52 @@ impl<'a> Squares<'a> {
                 return Ok(end);
             }
         }
-        self.dead.entry(key).or_default().push(heights);
+        if self.pruning.has(Cut::Dominance) {
+            // A list that spills doubles its buffer, so it has up to two slots for each entry.
+            self.dead.claim_block(2 * size_of_val(&heights), meter)?;
+            self.dead.or_insert(key, SmallVec::new(), meter)?.push(heights);
+        }
         Ok(None)
+    }
+
+    /// Whether a simpler problem already shows that no plan goes through `state`.
+    fn is_cut(&mut self, state: &State, meter: &Meter) -> Result<bool, Stop> {
+        Ok(self.pruning.has(Cut::PawnMatching) && !self.can_place_pawns(state)
+            || self.pruning.has(Cut::KernelLookahead)
+                && !self.kernel.leads_to_goal(state.kernel, meter)?)
+    }
+
+    /// The captures that can come next, each after its rank, the most promising first.
+    fn ranked_captures(
+        &mut self,
+        state: &State,
+        rng: &mut Rng,
+        noise: u32,
+    ) -> Vec<(u32, Capture, State)> {
+        let losses = u32::from(state.kernel.losses[0] + state.kernel.losses[1]);
+        let pawn_penalty = PAWN_CAPTURE_PENALTY * losses.saturating_sub(FEW_LOSSES);
+        let mut ranked = Vec::new();
+        for (capture, next) in self.captures(state) {
+            let work = match self.kernel.bound(&next.kernel) {
+                Some(work) => work,
+                None if self.pruning.has(Cut::KernelLookahead) => continue,
+                None => 0,
+            };
+            let tie_break = if noise == 0 {
+                // Refuting is quickest with the least advance first, since that covers the rest.
+                next.pawns.iter().map(|(pawn, at)| height(owner(pawn), at) as u32).sum()
+            } else {
+                let off_centre = (2 * capture.square.rank() as u32).abs_diff(7) / 2;
+                let difficulty = match capture.taker {
+                    Some(_) => OFF_CENTRE_PENALTY * off_centre + pawn_penalty,
+                    None => OFFICER_CAPTURE_PENALTY,
+                };
+                difficulty + rng.u32(..=noise + LEAST_JITTER)
+            };
+            ranked.push((work * WORK_WEIGHT + tie_break, capture, next));
+        }
+        ranked.sort_by_key(|option| option.0);
+        ranked
     }
 
     /// Whether each pawn of the goal has its own pawn behind it, with captures enough for all.
@@ -190,7 +256,7 @@ impl<'a> Squares<'a> {
             }
             goals.len() <= pawns.len()
                 && assignment::cheapest(&costs[..goals.len() as usize], pawns.len() as usize).0
-                    <= state.order.losses[!color as usize].into()
+                    <= state.kernel.losses[!color as usize].into()
         })
     }
 
@@ -200,7 +266,8 @@ impl<'a> Squares<'a> {
 
     /// Where the pawns end, if no further capture is needed.
     fn finish(&self, state: &State) -> Option<Pawns> {
-        let (position, mut pawns) = (&self.survey.position, state.pawns);
+        let position = &self.survey.position;
+        let mut pawns = state.pawns;
         for file in File::ALL {
             for color in Color::ALL {
                 let own = |set: BitBoard| {
@@ -208,8 +275,8 @@ impl<'a> Squares<'a> {
                     squares.sort_by_key(|&square| height(color, square));
                     squares
                 };
-                let (have, want) =
-                    (own(pawns.side(color)), own(position.units(color, Piece::Pawn)));
+                let have = own(pawns.side(color));
+                let want = own(position.units(color, Piece::Pawn));
                 for (index, &square) in have.iter().enumerate().rev() {
                     let goal = want.get(index).map_or(7, |&goal| height(color, goal));
                     let pawn = pawns.on(square)?;
@@ -228,40 +295,38 @@ impl<'a> Squares<'a> {
     }
 
     fn captures(&self, state: &State) -> Vec<(Capture, State)> {
-        let (mut found, unmoved) = (Vec::new(), self.survey.premises.unmoved);
+        let mut found = Vec::new();
+        let unmoved = self.survey.premises.unmoved;
         let mut add = |taker: Option<(usize, Square)>,
                        square: Square,
                        victim: Option<usize>,
                        mut pawns: Pawns| {
             let mut next = *state;
             let loser = victim.map_or_else(|| taker.map_or(0, |t| 1 - t.0 / 8), |pawn| pawn / 8);
-            next.order.losses[loser] -= 1;
+            next.kernel.losses[loser] -= 1;
             if let Some(victim) = victim {
                 pawns.put(victim, None);
-                next.order.pawns[loser] -= 1;
+                next.kernel.pawns[loser] -= 1;
             } else {
-                let mut graves = next.graves[loser].to_le_bytes();
-                graves[0] = self.classes[loser][square as usize];
-                graves.sort_unstable();
-                next.graves[loser] = u128::from_le_bytes(graves);
+                next.bury(loser, self.classes[loser][square as usize]);
             }
             if let Some((taker, from)) = taker {
                 pawns.put(taker, Some(square));
-                next.order.columns[from.file() as usize] = pawns.column(from.file());
+                next.kernel.columns[from.file() as usize] = pawns.column(from.file());
             }
-            next.order.columns[square.file() as usize] = pawns.column(square.file());
+            next.kernel.columns[square.file() as usize] = pawns.column(square.file());
             next.pawns = pawns;
             found.push((Capture { taker, square, victim, after: pawns }, next));
         };
         for (pawn, start) in state.pawns.iter().filter(|pawn| !(EDGES | unmoved).has(pawn.1)) {
             let color = owner(pawn);
-            if self.order.spare(&state.order, color) > 0 {
+            if self.kernel.spare(&state.kernel, color) > 0 {
                 add(None, start, Some(pawn), state.pawns);
             }
-            let takes_pawns = self.order.spare(&state.order, !color) > 0;
+            let takes_pawns = self.kernel.spare(&state.kernel, !color) > 0;
             let mut pawns = state.pawns;
             for level in
-                (height(color, start)..7).filter(|_| state.order.losses[!color as usize] > 0)
+                (height(color, start)..7).filter(|_| state.kernel.losses[!color as usize] > 0)
             {
                 let from = square_at(color, start.file(), level);
                 if self.push(&mut pawns, pawn, level).is_none()
@@ -276,7 +341,8 @@ impl<'a> Squares<'a> {
                     }
                     let prey = (pawns.side(!color) - unmoved) & square.file().bitboard();
                     for victim in prey.into_iter().filter(|_| takes_pawns && level < 6) {
-                        let (mut pawns, goal) = (pawns, height(!color, square));
+                        let mut pawns = pawns;
+                        let goal = height(!color, square);
                         let victim = pawns.on(victim);
                         if victim.and_then(|victim| self.push(&mut pawns, victim, goal)).is_some() {
                             add(taker, square, victim, pawns);
@@ -294,7 +360,8 @@ impl<'a> Squares<'a> {
             visit(pawns);
         }
         for color in Color::ALL.into_iter().filter(|_| !EDGES.has(square)) {
-            let (mut pawns, level) = (pawns, height(color, square));
+            let mut pawns = pawns;
+            let level = height(color, square);
             for behind in (1..=level).rev().map(|n| square_at(color, square.file(), n)) {
                 let Some(pawn) = pawns.on(behind) else { continue };
                 if owner(pawn) != color || self.push(&mut pawns, pawn, level + 1).is_none() {
@@ -330,3 +397,6 @@ pub(crate) fn choices(survey: &Survey, color: Color, pawns: &Pawns, graves: &[Sq
     let living = officers.map(|(square, piece)| who(&[piece], square));
     living.chain(graves.iter().map(|&grave| who(&OFFICERS, grave))).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,4 +1,4 @@
-//! The order of captures and promotions, after Peter Österlund's proof kernels.
+//! Proof kernels, after Peter Österlund: the order of the captures and promotions of a game.
 //!
 //! Forget the ranks and the officers' squares, and keep the order of the pawns on each file. Only
 //! captures change it, and there is one for each missing unit. Two liberties keep the search
@@ -7,18 +7,21 @@
 //! to the end, where it is in nobody's way, so those captures all come last.
 //!
 //! A state is cut when a count shows that the captures left cannot be enough: see
-//! [`Order::bound`].
+//! [`ProofKernel::bound`].
 
 use cozy_chess::{BitBoard, Color, File, Piece, Square};
+use gamecore::{Meter, Stop};
 use hashbrown::HashMap;
 
 use super::column::Column;
-use super::{Effort, Halt};
 use crate::board::geometry::{OFFICERS, SHADES, homes, shade, square_at};
 use crate::rules::Survey;
+use crate::search::{Claimed, Cut, Pruning};
 
 /// The codes of the columns of up to seven pawns, whose distances are remembered.
 const SHORT: usize = 256;
+/// The changes of file where no matching exists: more than any side has captures for.
+const UNMATCHED: u32 = 99;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {
@@ -37,10 +40,12 @@ struct Need {
     leave: u8,
     /// The fewest captures that must touch it.
     touch: u8,
+    /// By side, how many more pawns it has than the goal's.
+    surplus: [i8; 2],
 }
 
 #[derive(Debug)]
-pub(crate) struct Order {
+pub(crate) struct ProofKernel {
     goal: [Column; 8],
     /// By file and side, whether the rearmost pawn has never moved.
     rooted: [[bool; 2]; 8],
@@ -50,9 +55,12 @@ pub(crate) struct Order {
     wanted: [u8; 2],
     /// By side and shade, how many bishops are promoted.
     bishops: [[u32; 2]; 2],
-    start: State,
+    /// The state of the initial position.
+    pub(super) start: State,
     needs: Box<[[Need; SHORT]; 8]>,
-    alive: HashMap<State, bool>,
+    /// Whether each state that has been searched leads to the goal.
+    alive: Claimed<HashMap<State, bool>>,
+    pruning: Pruning,
 }
 
 /// The fewest promoted units among `color`'s `piece`s on squares of `region`.
@@ -64,9 +72,10 @@ fn promoted(survey: &Survey, color: Color, piece: Piece, region: BitBoard) -> u3
     units.len() - covered.count_ones().min(count)
 }
 
-impl Order {
-    pub(crate) fn new(survey: &Survey) -> Self {
-        let (position, unmoved) = (&survey.position, survey.premises.unmoved);
+impl ProofKernel {
+    pub(crate) fn new(survey: &Survey, pruning: Pruning) -> Self {
+        let position = &survey.position;
+        let unmoved = survey.premises.unmoved;
         let goal = File::ALL.map(|file| {
             let pawns = (position.kind(Piece::Pawn) & file.bitboard()).into_iter();
             let color = |pawn| Color::index(usize::from(position.side(Color::Black).has(pawn)));
@@ -85,7 +94,7 @@ impl Order {
             let [dark, light] = bishops[color as usize];
             (position.units(color, Piece::Pawn).len() + promotions(color) + dark + light) as u8
         });
-        Order {
+        ProofKernel {
             goal,
             rooted: by_file(&|color, file| unmoved.has(square_at(color, file, 1))),
             promotes: by_file(&|color, file| !unmoved.has(square_at(color, file, 7))),
@@ -97,13 +106,14 @@ impl Order {
                 pawns: [8, 8],
             },
             needs: Box::new([[Need::default(); SHORT]; 8]),
-            alive: HashMap::new(),
+            alive: Claimed::default(),
+            pruning,
         }
     }
 
     /// Whether some order of captures leads from the initial position to the goal.
-    pub(crate) fn exists(&mut self, effort: &mut Effort) -> Result<bool, Halt> {
-        self.leads_to_goal(self.start, effort)
+    pub(crate) fn exists(&mut self, meter: &Meter) -> Result<bool, Stop> {
+        self.leads_to_goal(self.start, meter)
     }
 
     /// How many more pawns `color` can lose as pawns.
@@ -112,14 +122,25 @@ impl Order {
         state.pawns[side].saturating_sub(self.wanted[side]).min(state.losses[side])
     }
 
-    fn need(&mut self, file: usize, column: Column) -> Need {
-        if let Some(need) = self.needs[file].get(column.code()).filter(|need| need.known) {
-            return *need;
+    fn needs(&mut self, state: &State) -> [Need; 8] {
+        let mut needs = [Need::default(); 8];
+        for (file, (need, &column)) in needs.iter_mut().zip(&state.columns).enumerate() {
+            *need = match self.needs[file].get(column.code()) {
+                Some(need) if need.known => *need,
+                _ => self.work_out_need(file, column),
+            };
         }
+        needs
+    }
+
+    #[cold]
+    fn work_out_need(&mut self, file: usize, column: Column) -> Need {
         let (leave, enter) = column.distance(self.goal[file], self.promotes[file]);
         let touch =
             leave.max(enter).max((!column.completes(self.goal[file], self.promotes[file])).into());
-        let need = Need { known: true, leave: leave as u8, touch: touch as u8 };
+        let surplus =
+            Color::ALL.map(|color| column.count(color) as i8 - self.goal[file].count(color) as i8);
+        let need = Need { known: true, leave: leave as u8, touch: touch as u8, surplus };
         if let Some(slot) = self.needs[file].get_mut(column.code()) {
             *slot = need;
         }
@@ -131,9 +152,12 @@ impl Order {
     /// A capture touches at most two neighbouring files. It takes one pawn off a file, or two if
     /// pawn takes pawn. And it moves one pawn of one side by one file.
     pub(crate) fn bound(&mut self, state: &State) -> Option<u32> {
-        let (mut captures, mut shared, mut leave, mut touch) = (0, 0, 0, 0);
-        for (file, &column) in state.columns.iter().enumerate() {
-            let need = self.need(file, column);
+        let mut captures = 0;
+        let mut shared = 0;
+        let mut leave = 0;
+        let mut touch = 0;
+        let needs = self.needs(state);
+        for need in &needs {
             shared = need.touch.saturating_sub(shared);
             captures += shared;
             leave += need.leave;
@@ -141,13 +165,17 @@ impl Order {
         }
         let left = state.losses[0] + state.losses[1];
         let doubles = self.spare(state, Color::White) + self.spare(state, Color::Black);
-        if captures > left || leave > left + doubles {
+        if self.pruning.has(Cut::FileCounts) && (captures > left || leave > left + doubles) {
             return None;
         }
         let mut work = u32::from(touch);
         for color in Color::ALL {
-            let sideways = self.sideways(state, color)?.max(self.lacking_bishops(state, color));
-            if sideways > state.losses[!color as usize].into() {
+            if state.pawns[color as usize] < self.wanted[color as usize] {
+                return None;
+            }
+            let sideways = Self::sideways(&needs, color).max(self.lacking_bishops(&needs, color));
+            if self.pruning.has(Cut::FileChanges) && sideways > state.losses[!color as usize].into()
+            {
                 return None;
             }
             work += sideways;
@@ -156,24 +184,24 @@ impl Order {
     }
 
     /// The fewest changes of file that give `color` its pawns on each file of the goal.
-    fn sideways(&self, state: &State, color: Color) -> Option<u32> {
-        if state.pawns[color as usize] < self.wanted[color as usize] {
-            return None;
-        }
-        let (mut short, mut shorts, mut over, mut overs) = ([0u32; 8], 0, [0u32; 8], 0);
-        for file in 0..8 {
-            let (have, want) = (state.columns[file].count(color), self.goal[file].count(color));
-            for _ in have..want {
+    fn sideways(needs: &[Need; 8], color: Color) -> u32 {
+        let mut short = [0u32; 8];
+        let mut shorts = 0;
+        let mut over = [0u32; 8];
+        let mut overs = 0;
+        for (file, need) in needs.iter().enumerate() {
+            let surplus = need.surplus[color as usize];
+            for _ in surplus..0 {
                 short[shorts] = file as u32;
                 shorts += 1;
             }
-            for _ in want..have {
+            for _ in 0..surplus {
                 over[overs] = file as u32;
                 overs += 1;
             }
         }
         // On a line, some cheapest matching keeps the order of both lists.
-        let mut best = [99; 9];
+        let mut best = [UNMATCHED; 9];
         best[0] = 0;
         for &from in &over[..overs] {
             for filled in (0..shorts).rev() {
@@ -181,7 +209,7 @@ impl Order {
                     best[filled + 1].min(best[filled] + from.abs_diff(short[filled]));
             }
         }
-        Some(best[shorts])
+        best[shorts]
     }
 
     /// Whether the pawn at `index` can capture or be captured as a pawn.
@@ -198,29 +226,30 @@ impl Order {
     }
 
     /// Whether officers can now take so many pawns that every file is complete.
-    fn finishes(&mut self, state: State, effort: &mut Effort) -> Result<bool, Halt> {
-        let needs: [Need; 8] = std::array::from_fn(|file| self.need(file, state.columns[file]));
+    fn finishes(&mut self, state: State, meter: &Meter) -> Result<bool, Stop> {
+        let needs = self.needs(&state);
         let spare = self.spare(&state, Color::White) + self.spare(&state, Color::Black);
-        if needs.iter().map(|need| need.touch).sum::<u8>() > spare {
+        let prunes = self.pruning.has(Cut::LastCaptures);
+        if prunes && needs.iter().map(|need| need.touch).sum::<u8>() > spare {
             return Ok(false);
         }
         let Some(file) = needs.iter().position(|need| need.touch > 0) else {
-            return Ok(Color::ALL.map(|color| self.lacking_bishops(&state, color)) == [0, 0]);
+            return Ok(Color::ALL.map(|color| self.lacking_bishops(&needs, color)) == [0, 0]);
         };
-        effort.spend()?;
+        meter.count_node()?;
         let column = state.columns[file];
         for index in 0..column.len() {
             let color = column.get(index);
             let repeat = index > 0 && column.get(index - 1) == color;
             if !repeat
                 && self.spare(&state, color) > 0
-                && self.could_shrink(file, column.without(index))
+                && (!prunes || self.could_shrink(file, column.without(index)))
             {
                 let mut next = state;
                 next.columns[file] = column.without(index);
                 next.losses[color as usize] -= 1;
                 next.pawns[color as usize] -= 1;
-                if self.finishes(next, effort)? {
+                if self.finishes(next, meter)? {
                     return Ok(true);
                 }
             }
@@ -238,43 +267,40 @@ impl Order {
     }
 
     /// How many more of `color`'s pawns must come to files that promote on the other shade.
-    fn lacking_bishops(&self, state: &State, color: Color) -> u32 {
-        let (mut wanted, mut present) = (self.bishops[color as usize], [0, 0]);
-        if wanted == [0, 0] {
+    fn lacking_bishops(&self, needs: &[Need; 8], color: Color) -> u32 {
+        let mut lacking = self.bishops[color as usize].map(|count| count as i32);
+        if lacking == [0, 0] {
             return 0;
         }
-        for (file, (column, goal)) in state.columns.iter().zip(self.goal).enumerate() {
-            let on = shade(square_at(color, File::index(file), 7));
-            wanted[on] += goal.count(color);
-            present[on] += column.count(color);
+        for (need, file) in needs.iter().zip(File::ALL) {
+            lacking[shade(square_at(color, file, 7))] -= i32::from(need.surplus[color as usize]);
         }
-        wanted[0].saturating_sub(present[0]) + wanted[1].saturating_sub(present[1])
+        (lacking[0].max(0) + lacking[1].max(0)) as u32
     }
 
     /// Whether some order of captures leads from `state` to the goal.
-    pub(crate) fn leads_to_goal(
-        &mut self,
-        state: State,
-        effort: &mut Effort,
-    ) -> Result<bool, Halt> {
+    pub(crate) fn leads_to_goal(&mut self, state: State, meter: &Meter) -> Result<bool, Stop> {
         if let Some(&known) = self.alive.get(&state) {
             return Ok(known);
         }
-        effort.spend()?;
+        meter.count_node()?;
         let mut alive = self.bound(&state).is_some();
-        let shrinks = (0..8).all(|file| self.could_shrink(file, state.columns[file]));
-        if alive && !(shrinks && self.finishes(state, effort)?) {
+        let shrinks = !self.pruning.has(Cut::LastCaptures)
+            || (0..8).all(|file| self.could_shrink(file, state.columns[file]));
+        if alive && !(shrinks && self.finishes(state, meter)?) {
             alive = false;
             let mut captures = self.captures(&state);
             captures.sort_by_key(|capture| capture.0);
             for (_, next) in captures {
-                alive = self.leads_to_goal(next, effort)?;
+                alive = self.leads_to_goal(next, meter)?;
                 if alive {
                     break;
                 }
             }
         }
-        self.alive.insert(state, alive);
+        if self.pruning.has(Cut::KernelCache) {
+            self.alive.insert(state, alive, meter)?;
+        }
         Ok(alive)
     }
 
@@ -285,7 +311,8 @@ impl Order {
             let column = state.columns[file];
             let mut tried = None;
             for index in 0..column.len() {
-                let (color, rest) = (column.get(index), column.without(index));
+                let color = column.get(index);
+                let rest = column.without(index);
                 let enemy = !color as usize;
                 if state.losses[enemy] == 0
                     || tried == Some(rest)
@@ -300,11 +327,11 @@ impl Order {
                 let takes_pawns = self.spare(state, !color) > 0;
                 for onto in [file.wrapping_sub(1), file + 1].into_iter().filter(|&onto| onto < 8) {
                     let target = state.columns[onto];
-                    let mut add = |order: &mut Order, column, pawn: bool| {
+                    let mut add = |kernel: &mut ProofKernel, column, pawn: bool| {
                         let mut next = left;
                         next.columns[onto] = column;
                         next.pawns[enemy] -= u8::from(pawn);
-                        found.extend(order.bound(&next).map(|work| (work, next)));
+                        found.extend(kernel.bound(&next).map(|work| (work, next)));
                     };
                     let root = target.rearmost(color).filter(|_| self.rooted[onto][color as usize]);
                     let (first, last) = match (root, color) {

@@ -1,0 +1,76 @@
+//! The table of all bounds, cut-offs and caches, with a switch for each.
+//!
+//! Any of them could deny a game that exists, and such a denial has no evidence to catch it. So the
+//! tests run the searches with each one switched off and compare the answers, and walk along known
+//! games to see that none is cut off. Users always get all of them.
+
+/// One way in which a search skips work. The file named has the argument for its soundness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cut {
+    /// `proofgame/distances.rs`: a side needs the moves of the cheapest matching of its units.
+    Distances,
+    /// `proofgame/solo.rs`: a side must be able to reach its part of the goal alone.
+    SoloPlay,
+    /// `proofgame/solo.rs`: what is learnt about an army is remembered.
+    SoloCache,
+    /// `proofgame/solo.rs`: units that are known never to move are not tried, and block the rest.
+    Walls,
+    /// `proofgame/search.rs`: a side makes exactly the captures that the goal lacks, one a move.
+    CaptureCount,
+    /// `proofgame/search.rs`: a position that led to no game is not searched again.
+    DeadPositions,
+    /// `proofgame/mod.rs`: there is no search for games to a position that is shown to be illegal.
+    Refutation,
+
+    /// `exhaust/proof_kernel.rs`: there must be captures enough to put every file right.
+    FileCounts,
+    /// `exhaust/proof_kernel.rs`: there must be captures enough for the pawns' changes of file.
+    FileChanges,
+    /// `exhaust/proof_kernel.rs`: captures by officers are tried only where they can be enough.
+    LastCaptures,
+    /// `exhaust/proof_kernel.rs`: each state's answer is remembered.
+    KernelCache,
+    /// `exhaust/extended_kernel.rs`: each pawn of the goal needs a pawn of its own behind it.
+    PawnMatching,
+    /// `exhaust/extended_kernel.rs`: a state must have a proof kernel.
+    KernelLookahead,
+    /// `exhaust/extended_kernel.rs`: a state is dead if one with its pawns further back is.
+    Dominance,
+    /// `exhaust/cage.rs`: if a unit can leave the cage, no other retraction is tried.
+    LeavingFirst,
+    /// `exhaust/doors.rs`: each unit must still have an origin of its own.
+    OriginMatching,
+    /// `exhaust/doors.rs`: the right side must be to move when everyone is home.
+    Tempo,
+
+    /// `rules/`: the deductions refute positions, and give the searches their premises.
+    Deductions,
+    /// `verdict/examine.rs`: a position without a proof kernel, plain or extended, is refuted.
+    Kernels,
+    /// `verdict/examine.rs`: a position with a cage that never opens is refuted.
+    Cages,
+    /// `verdict/examine.rs`: a position with a door that stays shut is refuted.
+    Doors,
+    /// `verdict/examine.rs`: what one round found out about a position is kept for the next.
+    RoundCache,
+    /// `verdict/unplay.rs`: the other victims of a forced move are refuted before going further.
+    Victims,
+}
+
+/// The set of [`Cut`]s that are switched on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pruning(u32);
+
+impl Pruning {
+    pub(crate) const ALL: Pruning = Pruning(u32::MAX);
+
+    #[inline]
+    pub(crate) fn has(self, cut: Cut) -> bool {
+        self.0 >> cut as u32 & 1 == 1
+    }
+
+    #[cfg(test)]
+    pub(crate) fn without(self, cut: Cut) -> Pruning {
+        Pruning(self.0 & !(1 << cut as u32))
+    }
+}

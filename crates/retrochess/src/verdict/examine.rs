@@ -1,0 +1,230 @@
+//! Trying every method on one position: the deductions, the proof kernels and a game built from
+//! them, cages, and doors.
+//!
+//! Two things are remembered from round to round. A refutation is a fact about its position, however
+//! that was reached. A search that ended without one is not run again, which can only lose a
+//! refutation and never make one.
+
+use fastrand::Rng;
+use gamecore::{Meter, Stop};
+use hashbrown::HashMap;
+
+use super::graph::Visit;
+use super::round::Round;
+use crate::exhaust::extended_kernel::ExtendedKernel;
+use crate::exhaust::proof_kernel::ProofKernel;
+use crate::exhaust::{cage, doors};
+use crate::rules::{self, Survey};
+use crate::search::{Claimed, Cut, Pruning, within};
+use crate::{Position, Step, Unmove, build};
+
+// Each search gets the nodes of `Round::search_nodes`, scaled so that all take about as long.
+
+/// The nodes of a proof kernel are the cheapest, and it refutes the most.
+const KERNEL_FACTOR: u64 = 16;
+/// A node of an extended kernel costs several of those.
+const EXTENDED_KERNEL_FACTOR: u64 = 4;
+/// There are some fifty windows for cages, and a real cage has few states.
+const CAGE_DIVISOR: u64 = 4;
+/// The doors are tried if the pawns have no more steps to take back than this and the logarithm of
+/// the nodes. With more, the search would not end in time.
+const SPARE_RETREATS: u32 = 8;
+
+pub(super) enum Finding {
+    /// The examiner has the steps.
+    Refuted,
+    /// These retractions lead from the position to the initial one.
+    Reached(Vec<Unmove>),
+    Nothing,
+}
+
+/// What one method settled.
+enum Outcome {
+    Refuted(Step),
+    Reached(Vec<Unmove>),
+}
+
+/// The exhaustive searches that have run to their end on a position without refuting it.
+#[derive(Clone, Copy, Default)]
+struct Passed {
+    kernels: bool,
+    cages: bool,
+    doors: bool,
+}
+
+pub(super) struct Examiner {
+    refuted: Claimed<HashMap<Position, Vec<Step>>>,
+    passed: Claimed<HashMap<Position, Passed>>,
+    pruning: Pruning,
+}
+
+impl Examiner {
+    pub(super) fn new(pruning: Pruning) -> Self {
+        Examiner { refuted: Claimed::default(), passed: Claimed::default(), pruning }
+    }
+
+    pub(super) fn forget(&mut self) {
+        *self = Examiner::new(self.pruning);
+    }
+
+    pub(super) fn begin_round(&mut self) {
+        if !self.pruning.has(Cut::RoundCache) {
+            self.forget();
+        }
+    }
+
+    /// The memory that it holds.
+    pub(super) fn bytes(&self) -> usize {
+        self.refuted.bytes() + self.passed.bytes()
+    }
+
+    pub(super) fn has_refuted(&self, position: &Position) -> bool {
+        self.refuted.contains_key(position)
+    }
+
+    /// Hands over the steps that refute `position`, or none if it was not refuted.
+    pub(super) fn take_steps(&mut self, position: &Position) -> Vec<Step> {
+        self.refuted.remove(position).unwrap_or_default()
+    }
+
+    /// Tries to refute the position of `visit`, and makes so many `tries` at a game to it.
+    pub(super) fn examine(
+        &mut self,
+        visit: &Visit,
+        round: Round,
+        tries: u64,
+        rng: &mut Rng,
+        meter: &Meter,
+    ) -> Result<Finding, Stop> {
+        let position = &visit.position;
+        if position.is_start() {
+            return Ok(Finding::Reached(Vec::new()));
+        }
+        let survey = match rules::survey(position, self.pruning) {
+            Ok(survey) => survey,
+            Err(steps) => return self.refute(position, steps, meter),
+        };
+        // That there is no last move makes a plainer argument than any search.
+        if position.unmove_sets().next().is_none() {
+            return Ok(Finding::Nothing);
+        }
+        // A retraction that could be played again changes nothing that the searches look at.
+        let passed = match visit.unmove.is_some_and(|unmove| unmove.is_reversible()) {
+            true => Passed { kernels: true, cages: true, doors: true },
+            false => self.passed.get(position).copied().unwrap_or_default(),
+        };
+        let nodes = round.search_nodes(visit.unmove.is_none());
+        let mut searches =
+            Searches { survey: &survey, passed, nodes, pruning: self.pruning, meter };
+        match searches.run(round, tries, rng)? {
+            Some(Outcome::Refuted(step)) => self.refute(position, survey.conclude(step), meter),
+            Some(Outcome::Reached(unmoves)) => Ok(Finding::Reached(unmoves)),
+            None => {
+                self.passed.insert(*position, searches.passed, meter)?;
+                Ok(Finding::Nothing)
+            }
+        }
+    }
+
+    fn refute(
+        &mut self,
+        position: &Position,
+        steps: Vec<Step>,
+        meter: &Meter,
+    ) -> Result<Finding, Stop> {
+        self.refuted.claim_block(Step::bytes(&steps), meter)?;
+        self.refuted.insert(*position, steps, meter)?;
+        Ok(Finding::Refuted)
+    }
+}
+
+/// The exhaustive searches on one position.
+struct Searches<'a> {
+    survey: &'a Survey,
+    passed: Passed,
+    nodes: u64,
+    pruning: Pruning,
+    meter: &'a Meter,
+}
+
+impl Searches<'_> {
+    fn run(&mut self, round: Round, tries: u64, rng: &mut Rng) -> Result<Option<Outcome>, Stop> {
+        match self.kernels(round, tries, rng)? {
+            Some(Outcome::Refuted(_)) if !self.pruning.has(Cut::Kernels) => {}
+            Some(outcome) => return Ok(Some(outcome)),
+            None => {}
+        }
+        let step = match self.cages()? {
+            None => self.doors()?,
+            cage => cage,
+        };
+        Ok(step.map(Outcome::Refuted))
+    }
+
+    /// Looks for an order of the captures and squares for them. That is a plan for a game, and so
+    /// many `tries` are made to build one, each from a plan of its own.
+    fn kernels(
+        &mut self,
+        round: Round,
+        tries: u64,
+        rng: &mut Rng,
+    ) -> Result<Option<Outcome>, Stop> {
+        if self.passed.kernels && tries == 0 {
+            return Ok(None);
+        }
+        let mut kernel = ProofKernel::new(self.survey, self.pruning);
+        match within(self.meter, KERNEL_FACTOR * self.nodes, |part| kernel.exists(part))? {
+            Some(true) => {}
+            Some(false) => return Ok(Some(Outcome::Refuted(Step::CaptureOrder))),
+            None => return Ok(None),
+        }
+        let mut extended = ExtendedKernel::new(self.survey, kernel, self.pruning);
+        let nodes = EXTENDED_KERNEL_FACTOR * self.nodes;
+        // The first search has no noise, which is quickest to refute but makes a poor plan.
+        for attempt in 0..=tries {
+            let noise = if attempt == 0 { 0 } else { round.noise(rng) };
+            let plan = match within(self.meter, nodes, |part| extended.plan(rng, noise, part))? {
+                Some(Some(plan)) => plan,
+                Some(None) => return Ok(Some(Outcome::Refuted(Step::CaptureSquares))),
+                None => break,
+            };
+            self.passed.kernels = true;
+            if attempt > 0
+                && let Some(unmoves) = build::retract(self.survey, &plan, rng, self.meter)?
+            {
+                return Ok(Some(Outcome::Reached(unmoves)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Looks for a cage that never opens.
+    fn cages(&mut self) -> Result<Option<Step>, Stop> {
+        if self.passed.cages || !self.pruning.has(Cut::Cages) {
+            return Ok(None);
+        }
+        let mut all_open = true;
+        for window in cage::windows() {
+            let opens =
+                |part: &Meter| cage::opens(&self.survey.position, window, self.pruning, part);
+            match within(self.meter, self.nodes / CAGE_DIVISOR, opens)? {
+                Some(false) => return Ok(Some(Step::Cage { window })),
+                found => all_open &= found.is_some(),
+            }
+        }
+        self.passed.cages = all_open;
+        Ok(None)
+    }
+
+    /// Looks for a door that stays shut.
+    fn doors(&mut self) -> Result<Option<Step>, Stop> {
+        let too_far = doors::retreats(&self.survey.position) > SPARE_RETREATS + self.nodes.ilog2();
+        if self.passed.doors || too_far || !self.pruning.has(Cut::Doors) {
+            return Ok(None);
+        }
+        let open = |part: &Meter| doors::open(self.survey, self.pruning, part);
+        let found = within(self.meter, self.nodes, open)?;
+        self.passed.doors = found.is_some();
+        Ok((found == Some(false)).then_some(Step::Doors))
+    }
+}

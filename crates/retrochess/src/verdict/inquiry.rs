@@ -1,0 +1,124 @@
+//! The search for one position's verdict, in rounds that each do about twice the work of the last.
+//!
+//! A round retracts from the position, best first. It tries to refute each position that it meets,
+//! and to build a game to those where both sides can move freely. If it runs out of positions, they
+//! are a set that no game can enter, and that is the argument. The order and the limits of a round
+//! decide only when an answer comes: a game is replayed, and a set is closed or it is not.
+
+use fastrand::Rng;
+use gamecore::{Meter, Stop};
+
+use super::examine::{Examiner, Finding};
+use super::graph::{Graph, Visit};
+use super::round::Round;
+use crate::search::{Pruning, is_spent, part};
+use crate::{Argument, Move, Position};
+
+/// What an inquiry remembers is dropped once it is more than one part in so many of the free memory.
+const CACHE_SHARE: usize = 4;
+/// The first so many positions of a basin each get a try at a game. Later ones get it ever more
+/// rarely, since they are much like those that have failed.
+const FRESH_VISITS: u32 = 4;
+/// One in so many locked positions gets a try at a game, which seldom succeeds there.
+const LOCKED_ODDS: u8 = 16;
+/// The position asked about gets one part in so many of a round's tries at a game, since a game
+/// to it needs no unlocking.
+const ROOT_SHARE: u64 = 3;
+
+pub(crate) enum Answer {
+    /// A game that ends with at least the castling rights asked for.
+    Legal(Vec<Move>),
+    Illegal(Argument),
+}
+
+/// A search that can be taken up again. Its random choices are seeded, so it is repeatable.
+pub(crate) struct Inquiry {
+    root: Position,
+    next_round: Round,
+    rng: Rng,
+    examiner: Examiner,
+}
+
+impl Inquiry {
+    pub(crate) fn new(position: &Position, pruning: Pruning) -> Self {
+        let examiner = Examiner::new(pruning);
+        Inquiry { root: *position, next_round: Round::FIRST, rng: Rng::with_seed(1), examiner }
+    }
+
+    /// The position that is asked about.
+    pub(crate) fn position(&self) -> &Position {
+        &self.root
+    }
+
+    /// Frees what earlier rounds have found. The next round finds it again.
+    pub(crate) fn forget(&mut self) {
+        self.examiner.forget();
+    }
+
+    /// One more round.
+    ///
+    /// A round that fills the memory just ends, since the next may have more luck with a game.
+    /// The inquiry is out of memory once a round's positions could not possibly fit.
+    pub(crate) fn round(&mut self, meter: &Meter) -> Result<Option<Answer>, Stop> {
+        let round = self.next_round;
+        self.next_round = round.next();
+        if !round.fits(meter.budget().memory()) {
+            return Err(Stop::Memory);
+        }
+        self.examiner.begin_round();
+        let answer = self.retract(round, meter);
+        let is_full = matches!(answer, Err(Stop::Memory));
+        if is_full || self.examiner.bytes() > meter.room() / CACHE_SHARE {
+            self.forget();
+        }
+        if is_full { Ok(None) } else { answer }
+    }
+
+    /// Takes the best position, examines it, and expands it unless that settles it; and so on.
+    fn retract(&mut self, round: Round, meter: &Meter) -> Result<Option<Answer>, Stop> {
+        let mut graph = Graph::new(self.root, meter)?;
+        let mut tries_left = round.game_tries();
+        let expansions = part(meter, round.expansions());
+        while let Some(entry) = graph.pop() {
+            meter.count_node()?;
+            if self.examiner.has_refuted(graph.position(entry)) {
+                continue;
+            }
+            if is_spent(&expansions) {
+                return Ok(None);
+            }
+            let Some(visit) = graph.visit(entry, meter)? else { continue };
+            let tries = self.game_tries(&visit, round, tries_left);
+            tries_left -= tries;
+            match self.examiner.examine(&visit, round, tries, &mut self.rng, meter)? {
+                Finding::Refuted => {}
+                Finding::Reached(unmoves) => {
+                    return Ok(Some(Answer::Legal(graph.game(&visit, &unmoves))));
+                }
+                Finding::Nothing => {
+                    expansions.count_node()?;
+                    graph.expand(&visit, &mut self.rng, meter)?;
+                }
+            }
+        }
+        let argument = graph.argument(|position| self.examiner.take_steps(position), meter)?;
+        Ok(Some(Answer::Illegal(argument)))
+    }
+
+    /// How many of the tries that are `left` go to building a game to the position of `visit`.
+    fn game_tries(&mut self, visit: &Visit, round: Round, left: u64) -> u64 {
+        let promising = match visit.basin_visits {
+            Some(visits) => visits < FRESH_VISITS || self.rng.u32(..visits) < FRESH_VISITS,
+            None => round.tries_locked_positions() && self.rng.u8(..LOCKED_ODDS) == 0,
+        };
+        // A check or a double step has to be taken back first, and the graph does that.
+        let position = &visit.position;
+        if !promising || position.in_check(position.turn) || position.en_passant().is_some() {
+            0
+        } else if visit.unmove.is_none() {
+            left.div_ceil(ROOT_SHARE)
+        } else {
+            left.min(1)
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The answer to any command: its status, its text and its JSON.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display, Formatter};
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Result;
+use common::Status;
+use gamecore::{Budget, Stop, Verdict};
+use retrochess::{
+    Diagram, FactsReport, Game, LegalityReport, Position, ProofGames, Ruling, Tail, UnmovesReport,
+    UnplayReport,
+};
+use serde::Serialize;
+use serde_json::Value;
+
+/// The bytes of `--memory` that one ply of a listed game needs as a JSON value.
+const PLY_BYTES: usize = 256;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Answer {
+    Show(Diagram),
+    Unmoves(UnmovesReport),
+    Legal(LegalityReport),
+    Facts(FactsReport),
+    Unplay(Box<UnplayReport>),
+    Proofgame(ProofGames),
+}
+
+impl Answer {
+    pub fn status(&self) -> Status {
+        let (stop, checks) = match self {
+            Answer::Show(_) | Answer::Unmoves(_) => (None, Vec::new()),
+            Answer::Legal(it) => (it.stop(), it.rulings().iter().map(Ruling::checked).collect()),
+            Answer::Facts(it) => (it.stop(), Vec::new()),
+            Answer::Unplay(it) => (it.stop(), vec![it.check()]),
+            Answer::Proofgame(it) => (it.stop(), Vec::new()),
+        };
+        if checks.iter().any(|check| matches!(check, Some(Verdict::No(_)))) {
+            Status::Refused
+        } else if stop.is_some() {
+            Status::Unfinished
+        } else {
+            Status::Answered
+        }
+    }
+
+    /// The games that `--pgn` saves.
+    pub fn games(&self) -> Cow<'_, [Game]> {
+        match self {
+            Answer::Legal(it) => {
+                let game = |ruling: &Ruling| match ruling.verdict() {
+                    Verdict::Yes(game) => Some(game.clone()),
+                    _ => None,
+                };
+                it.rulings().iter().filter_map(game).collect()
+            }
+            Answer::Proofgame(it) => it.games().into(),
+            _ => self.tail().map_or(&[][..], Tail::games).into(),
+        }
+    }
+
+    pub fn tail(&self) -> Option<&Tail> {
+        match self {
+            Answer::Unplay(it) => it.tail(),
+            _ => None,
+        }
+    }
+
+    /// The JSON, which is made as it is printed.
+    pub fn json(&self) -> impl Display {
+        fmt::from_fn(|f| {
+            let mut out = BufWriter::new(Utf8(f));
+            serde_json::to_writer(&mut out, self).map_err(|_| fmt::Error)?;
+            out.flush().map_err(|_| fmt::Error)
+        })
+    }
+
+    /// The status and the JSON for a batch, which holds each answer in memory until its turn.
+    pub fn for_batch(mut self, budget: &Budget) -> Result<(Status, Value)> {
+        if let Answer::Proofgame(found) = &mut self {
+            let room = budget.memory() / PLY_BYTES / found.plies().max(1) as usize;
+            found.truncate(room.max(1), Some(Stop::Memory));
+        }
+        Ok((self.status(), serde_json::to_value(&self)?))
+    }
+}
+
+impl Display for Answer {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Answer::Show(diagram) => {
+                let fens: Vec<_> = diagram.positions().iter().map(Position::to_string).collect();
+                f.write_str(&fens.join("\n"))
+            }
+            Answer::Unmoves(it) => it.fmt(f),
+            Answer::Legal(it) => it.fmt(f),
+            Answer::Facts(it) => it.fmt(f),
+            Answer::Unplay(it) => it.fmt(f),
+            Answer::Proofgame(it) => it.fmt(f),
+        }
+    }
+}
+
+/// Passes on writes that are each whole UTF-8, as those of `serde_json` are.
+struct Utf8<'a, 'b>(&'a mut Formatter<'b>);
+
+impl Write for Utf8<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let text = str::from_utf8(bytes).map_err(io::Error::other)?;
+        self.0.write_str(text).map_err(io::Error::other)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
