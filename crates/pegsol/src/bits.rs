@@ -41,7 +41,7 @@ pub trait HoleSet: Word {
     fn byte(self, index: usize) -> usize {
         match Self::BITS {
             64 => usize::from((self.limb(0) >> (8 * index)) as u8),
-            128 => self.resize::<u128>().to_le_bytes()[index % 16].into(),
+            128 => self.resize::<u128>().to_le_bytes()[index].into(),
             _ => usize::from((self.limb(index / 8) >> (8 * index % 64)) as u8),
         }
     }

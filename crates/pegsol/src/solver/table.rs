@@ -72,7 +72,8 @@ fn problems(board: &Board) -> Vec<Entry> {
     entries
 }
 
-/// A problem that needs too much memory is left unknown. Any other limit ends the whole table.
+/// A problem whose search outgrows the memory is left unknown. Any other limit ends the whole table,
+/// and so does too little memory even to begin a search, since the others would fare no better.
 fn decide(
     entries: &mut [Entry],
     board: &Board,
@@ -87,11 +88,13 @@ fn decide(
             meter.check()?;
             let start = single(entry.vacancy)?.complement();
             let problem = Problem { start, goal: single(entry.survivor)?.into() };
+            let nodes = meter.progress().nodes();
             entry.verdict = verdict(solve_parts(&problem, &[width], options, meter));
             match &entry.verdict {
                 Verdict::Yes(solution) => answers.grow(2 * size_of_val(solution.jumps()))?,
                 Verdict::No(argument) => answers.grow(argument.bytes())?,
-                Verdict::Unknown(Stop::Inconclusive | Stop::Memory) => {}
+                Verdict::Unknown(Stop::Inconclusive) => {}
+                Verdict::Unknown(Stop::Memory) if meter.progress().nodes() > nodes => {}
                 Verdict::Unknown(stop) => return Err(*stop),
             }
         }

@@ -14,7 +14,12 @@ pub(super) fn without_comment(line: &str) -> Option<&str> {
     }
     let Some(at) = line.find('#') else { return Some(line) };
     let (row, comment) = line.split_at(at);
-    let within_row = row.ends_with(is_mark) && !comment[1..].starts_with(char::is_whitespace);
+    // A spreadsheet's cell can begin with `#` too, as in `1,#N/A` and `#N/A,1`.
+    let is_cell = |cell: &str| cell.trim().trim_matches('"').parse().is_ok_and(is_mark);
+    let among_cells = row.trim_end_matches('"').ends_with([',', ';'])
+        || comment.split(SEPARATORS).skip(1).any(is_cell);
+    let touches = row.ends_with(is_mark) || among_cells;
+    let within_row = touches && !comment[1..].starts_with(char::is_whitespace);
     if within_row || !has_words(comment) || could_be_row(comment) {
         return Some(line);
     }

@@ -242,3 +242,13 @@ fn the_parts_of_a_question_share_one_limit_on_nodes() {
     let either = Budget::new().with_nodes(solutions.max(reachable));
     assert_eq!(report(Question::Count, &either).stop(), Some(Stop::Nodes));
 }
+
+#[test]
+fn a_table_ends_at_once_if_no_search_can_begin() {
+    let start = named("16x15").with_lattice(Lattice::Both);
+    // To try its 14,464 problems in turn would take a minute.
+    let budget = Budget::new().with_memory(6 << 20).with_time(Duration::from_secs(10));
+    let table = Solver::new().table(start.board(), &budget);
+    assert_eq!(table.len(), 14_464);
+    assert!(table.iter().all(|entry| entry.verdict().stop() == Some(Stop::Memory)));
+}
