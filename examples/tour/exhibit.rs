@@ -81,7 +81,8 @@ fn stop(error: &anyhow::Error) -> Option<Stop> {
 
 impl Display for Exhibit {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (Classic { title, question, .. }, [answer, checked]) = (self.classic, self.lines());
+        let Classic { title, question, .. } = self.classic;
+        let [answer, checked] = self.lines();
         write!(f, "{title}\n  {question}\n  {answer}\n  {checked}")
     }
 }

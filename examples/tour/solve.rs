@@ -82,7 +82,8 @@ fn heaps(rules: &Rules, sizes: &[u64], clock: &Meter) -> Result<Finding> {
             moves => format!("The first player wins with {}.", spaced(moves)),
         },
         checked: told(proof.check(&clock.remaining()), |_| {
-            let (from, lap) = (period.preperiod(), period.period());
+            let from = period.preperiod();
+            let lap = period.period();
             format!("the values of all heaps, which have period {lap} from heap {from} on")
         }),
         reasons: format!("{solution}\n\n{strategy}"),
@@ -94,7 +95,8 @@ fn pegs(start: &pegsol::Position, threads: usize, clock: &Meter) -> Result<Findi
     let minimum = pegsol::Solver::new().with_threads(threads).minimum(start, &clock.remaining());
     minimum.stop().map_or(Ok(()), Err)?;
     let (proof, argument) = minimum.proof().zip(minimum.refutation()).context("no pegs")?;
-    let (best, pegs) = (minimum.best(), minimum.best().finish().peg_count());
+    let best = minimum.best();
+    let pegs = best.finish().peg_count();
     Ok(Finding {
         answer: format!("{pegs} pegs can remain, and no fewer."),
         checked: told(proof.check(&clock.remaining()), |()| {

@@ -41,11 +41,13 @@ enum Marks {
 
 impl Plot {
     pub fn new(span: Span<'_>, budget: &Budget) -> Result<Plot, Stop> {
-        let (last, max) = (span.last, span.max().get());
+        let last = span.last;
+        let max = span.max().get();
         let marks = if last < MAX_DOTS {
             Marks::Dots(span.values().map(u64::from).collect())
         } else {
-            let (per_row, mut work) = ((max + 1).div_ceil(MAX_ROWS), crate::budget::start(budget));
+            let per_row = (max + 1).div_ceil(MAX_ROWS);
+            let mut work = crate::budget::start(budget);
             let mut cells = vec![0; ((max / per_row + 1) * COLUMNS) as usize];
             let mut values = span.values();
             let edge = |column| u128::from(last + 1) * u128::from(column) / u128::from(COLUMNS);
@@ -57,8 +59,8 @@ impl Plot {
             }
             Marks::Cells(per_row, cells)
         };
-        let (game, period) = (span.sequence.rules().to_string(), span.sequence.period());
-        Ok(Plot { game, period, last, max, marks })
+        let game = span.sequence.rules().to_string();
+        Ok(Plot { game, period: span.sequence.period(), last, max, marks })
     }
 
     fn x(&self, heap: u64) -> f64 {

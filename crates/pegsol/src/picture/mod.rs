@@ -50,7 +50,8 @@ impl Plan {
             false => board.places().iter().map(|&(x, y)| (x, -y)).collect(),
         };
         let least = |part: fn(&(f64, f64)) -> f64| places.iter().map(part).fold(f64::MAX, f64::min);
-        let (left, top) = (least(|place| place.0), least(|place| place.1));
+        let left = least(|place| place.0);
+        let top = least(|place| place.1);
         let scaled = |length: f64| (length * STEP).round() + MARGIN;
         Plan {
             board: board.clone(),
@@ -218,8 +219,9 @@ impl Picture {
     /// For each part of the board: its diagonal counts or parity sets, and where one peg may finish.
     pub fn classes(position: &Position) -> Picture {
         let row = |part: &Board| {
-            let (start, classes, families) =
-                (position.on(part), Classes::of(part), Diagonals::of(part));
+            let start = position.on(part);
+            let classes = Classes::of(part);
+            let families = Diagonals::of(part);
             let mut row: Vec<_> =
                 families.iter().map(|family| Panel::letters(&start, family)).collect();
             if !part.lines().is_empty() && classes.rank() > 2 * families.len() {
