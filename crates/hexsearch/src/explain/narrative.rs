@@ -20,6 +20,8 @@ pub(super) struct Scene {
     pub known: Vec<Link>,
     /// The stones of ladders that have been named.
     laddered: CellSet,
+    /// The tries on the way here, with those that could have been played in their place.
+    tried: CellSet,
 }
 
 pub(super) fn joining(ends: [End; 2]) -> String {
@@ -32,7 +34,13 @@ pub(super) fn joining(ends: [End; 2]) -> String {
 
 impl Scene {
     pub fn new(start: &Position) -> Scene {
-        Scene { start: *start, moves: Vec::new(), known: Vec::new(), laddered: CellSet::EMPTY }
+        Scene {
+            start: *start,
+            moves: Vec::new(),
+            known: Vec::new(),
+            laddered: CellSet::EMPTY,
+            tried: CellSet::EMPTY,
+        }
     }
 
     pub fn sight(&self, owner: Color, carrier: CellSet, key: Option<Cell>) -> Sight {
@@ -73,6 +81,7 @@ impl Scene {
             .chain(tries)
             .find(|&cell| tries.contains(cell));
         self.play(item, shown);
+        self.tried |= tries;
         let others = tries - shown.into_iter().collect();
         if !others.is_empty() {
             let words = if others.len() > LISTED {
@@ -103,9 +112,13 @@ impl Scene {
             let by = link
                 .template
                 .map_or_else(|| names(link.carrier, "or"), |entry| entry.name().to_owned());
+            // With more of its owner's stones nearby, a template can hold without some of its cells.
+            // The proof knows that, so the line may also answer a try on one of those.
+            let left = link.carrier - self.tried;
+            let part = if left == link.carrier { "" } else { "what is left of " };
             item.show(
-                format!("{} by {by}", joining(link.ends)),
-                self.sight(owner, link.carrier, key),
+                format!("{} by {part}{by}", joining(link.ends)),
+                self.sight(owner, left, key),
             );
         });
         !news.is_empty()
