@@ -71,8 +71,18 @@ test("clicking a move of the text plays the game up to it", () =>
   }));
 
 test("the page plays exactly as the library does, and always wins", async () => {
+  /** In the page: clicks free cells at random until the game ends, and returns them. */
+  const playOut = (seed) => {
+    const clicked = [];
+    for (let free; (free = document.querySelectorAll("#board .free")).length > 0; ) {
+      seed = (seed * 48271) % 2147483647;
+      const cell = free[seed % free.length];
+      clicked.push(cell.dataset.cell);
+      cell.dispatchEvent(new MouseEvent("click"));
+    }
+    return clicked;
+  };
   let seed = 1942;
-  const random = (count) => (seed = (seed * 48271) % 2147483647) % count;
   for (const position of [
     DEMER,
     "X.O.O/...../...../...../....X/Black to move",
@@ -80,19 +90,15 @@ test("the page plays exactly as the library does, and always wins", async () => 
     "......./......./..X..../......./......./White to move",
     "...../...../..X../...../...../White to move",
   ]) {
-    await visit(position, async ({ page, proof, cells, moves }) => {
+    await visit(position, async ({ page, proof, moves }) => {
       for (let game = 0; game < 12; game += 1) {
-        const clicked = [];
-        for (let free = await cells(".free"); free.length > 0; free = await cells(".free")) {
-          clicked.push(free[random(free.length)]);
-          await page.dispatchEvent(`[data-cell="${clicked.at(-1)}"]`, "click");
-        }
+        const clicked = await page.evaluate(playOut, (seed += 7919));
         const played = hex("check", proof, "--play", ...clicked);
         assert.deepEqual(await moves(), played.game);
         const moverWins = played.winning_moves.includes(clicked[0]);
         const winner = moverWins === (played.to_move === "black") ? "Black" : "White";
         assert.match(await page.textContent("#status"), new RegExp(`${winner} has won`));
-        await page.click("#reset");
+        await page.dispatchEvent("#reset", "click");
       }
     });
   }

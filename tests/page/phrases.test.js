@@ -12,6 +12,8 @@ const PAGES = [
   ["5x6", "b3", "a4", "black", /elsewhere/],
   ["6x5", "f5 f3 d3", "b3 c3 d2", "white", /White wins[^]*elsewhere/],
   ["7", "d5 f3 a3 e3 c2", "g7 d6 b5 d3 f1", "white", /White wins[^]*ladder/],
+  // Two threats share a key, and a try falls inside a template that does not need the cell.
+  ["7", "c6 c3 f4 b7 g5", "a3 f3 b4 d7 d5", "white", /d4 \[[^]*what is left of[^]*d4 \[/],
   ["5", "a2 e4", "b2 c3", "black", /separate fights/],
 ];
 
