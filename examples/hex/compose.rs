@@ -1,6 +1,5 @@
 //! The `compose` command.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -13,7 +12,10 @@ use hexboard::record::Record;
 use hexsearch::compose::{Composer, Grade, Puzzle};
 use serde_json::{Value, json};
 
-use crate::report::{names, position_json};
+use crate::files::not_written;
+use crate::input::note;
+use crate::piecemeal::{self, Output, ProofFolder};
+use crate::report::print;
 
 const MAX_COUNT: usize = 1000;
 
@@ -56,101 +58,77 @@ struct Collection {
     diagrams: Vec<String>,
     solutions: Vec<String>,
     sgf: String,
+    stop: Option<Stop>,
 }
 
 impl Collection {
-    fn add(&mut self, puzzle: &Puzzle) -> Result<()> {
-        let (position, solution, grade) = (puzzle.position(), puzzle.solution(), puzzle.grade());
-        let (number, mover, lemmas) =
-            (self.objects.len() + 1, position.to_move(), puzzle.proof().claim().lemmas());
-        let mut record = Record::new(*position);
-        let link = record.hexworld()?;
+    fn add(&mut self, number: usize, puzzle: &Puzzle) -> Result<()> {
+        let position = puzzle.position();
         self.diagrams.push(format!(
-            "# Puzzle {number}: {grade}, with a proof of {lemmas} lemmas\n# {link}\n{position}\n\n"
+            "# Puzzle {number}: {}, with a proof of {} lemmas\n# {}\n{position}\n\n",
+            puzzle.grade(),
+            puzzle.proof().claim().lemmas(),
+            Record::new(*position).hexworld()?
         ));
-        self.solutions.push(format!("{number}. {solution}"));
-
-        record.comment(&format!("{mover} to move and win. Grade: {grade}."));
-        for cell in [solution].into_iter().chain(puzzle.obvious_moves()) {
-            record.play(mover, cell)?;
-            match puzzle.proof().strategy_after(cell).and_then(|it| it.last_move()) {
-                Some(reply) if cell != solution => {
-                    record.comment(&format!("This fails to {reply}."));
-                    record.play(!mover, reply)?;
-                    record.back();
-                }
-                _ => record.comment("The only move that wins."),
-            }
-            record.back();
-        }
-        self.sgf += &record.sgf();
-
-        let mut object = position_json(position);
-        object["winning_move"] = solution.to_string().into();
-        object["obvious_moves"] = names(puzzle.obvious_moves());
-        object["grade"] = grade.to_string().into();
-        object["lemmas"] = lemmas.into();
-        object["hexworld"] = link.into();
-        self.objects.push(object);
+        self.solutions.push(format!("{number}. {}", puzzle.solution()));
+        self.sgf += &puzzle.record().sgf();
+        self.objects.push(json!(puzzle));
         Ok(())
+    }
+
+    /// The diagrams, with all else as comments so that they can be read back.
+    fn text(&self, wanted: NonZeroUsize) -> String {
+        let mut notes = Vec::new();
+        if !self.solutions.is_empty() {
+            notes.push(format!("# Solutions: {}", self.solutions.join(", ")));
+        }
+        if let Some(stop) = self.stop {
+            notes.push(format!("# Found {} of {wanted}: {stop}.", self.objects.len()));
+        }
+        self.diagrams.concat() + &notes.join("\n")
     }
 }
 
 impl ComposeArgs {
     pub fn run(&self) -> Result<Status> {
-        ensure!(self.count.get() <= MAX_COUNT, "--count is past the limit of {MAX_COUNT}");
-        files::reserve(&[], self.sgf.as_deref().as_slice())?;
-        if let Some(folder) = &self.proofs {
-            ensure!(folder.is_dir(), "cannot write into {}: it is not a folder", folder.display());
+        let count = self.count.get();
+        ensure!(count <= MAX_COUNT, "--count is past the limit of {MAX_COUNT}");
+        let composer = Composer::new(self.size, self.seed)?;
+        let mut composer = self.grade.into_iter().fold(composer, Composer::with_grade);
+
+        let session = Session::new(&self.limits);
+        let sgf = self.sgf.as_deref().map(Output::new);
+        let proofs =
+            self.proofs.as_deref().map(|it| ProofFolder::new(it, "puzzle", count)).transpose()?;
+        piecemeal::reserve(&[], sgf.as_ref().as_slice(), proofs.as_ref())?;
+        let unlimited = self.limits.time.is_none() && self.limits.nodes.is_none();
+        if self.size.cols().min(self.size.rows()) < 5 && unlimited {
+            note("so small a board may have no puzzle: give --time");
         }
-        let mut composer =
-            self.grade.into_iter().fold(Composer::new(self.size, self.seed)?, Composer::with_grade);
-        if self.size.cols().min(self.size.rows()) < 5 && self.limits.time.is_none() {
-            let _ =
-                writeln!(io::stderr(), "note: so small a board may have no puzzle: give --time");
-        }
+
         let mut found = Collection::default();
-        let stop = Session::new(&self.limits).alone(|budget| -> Result<Option<Stop>> {
-            let clock = budget.start();
-            for number in 1..=self.count.get() {
-                let puzzle = match composer.compose(&clock.remaining()) {
-                    Ok(puzzle) => puzzle,
-                    Err(stop) => return Ok(Some(stop)),
-                };
-                let path =
-                    self.proofs.as_ref().map(|it| it.join(format!("puzzle-{number}.hexproof")));
-                files::write(path.as_deref(), || puzzle.proof())?;
-                found.add(&puzzle)?;
+        // A proof that cannot be saved is reported at the end, so that no puzzle is lost with it.
+        let mut saved = Ok(());
+        session.alone(|budget| {
+            let meter = budget.start();
+            for number in 1..=count {
+                let puzzle = composer.compose(&meter.remaining());
+                found.stop = puzzle.as_ref().err().copied();
+                let Ok(puzzle) = puzzle else { break };
+                found.add(number, &puzzle)?;
+                if let Some(folder) = proofs.as_ref().filter(|_| saved.is_ok()) {
+                    saved = files::write(Some(&folder.path(number)), || puzzle.proof());
+                }
             }
-            Ok(None)
+            anyhow::Ok(())
         })?;
 
-        let saved = match (&self.sgf, found.objects.is_empty()) {
-            (Some(path), true) => {
-                crate::files::not_written(path);
-                Ok(())
-            }
-            (path, _) => files::write(path.as_deref(), || &found.sgf),
-        };
-        let mut notes = Vec::new();
-        notes.extend(
-            (!found.solutions.is_empty())
-                .then(|| format!("# Solutions: {}", found.solutions.join(", "))),
-        );
-        notes.extend(
-            stop.map(|stop| format!("# Found {} of {}: {stop}.", found.objects.len(), self.count)),
-        );
-        let mut object = json!({ "seed": self.seed, "puzzles": found.objects });
-        if let Some(stop) = stop {
-            object["stopped"] = stop.to_string().into();
+        if found.objects.is_empty() {
+            self.sgf.as_deref().into_iter().for_each(not_written);
+        } else if let Some(sgf) = sgf {
+            saved = saved.and(sgf.write(&found.sgf, found.stop));
         }
-        let text = if self.json {
-            object.to_string()
-        } else {
-            found.diagrams.concat() + &notes.join("\n")
-        };
-        let printed = writeln!(io::stdout(), "{text}");
-        saved.and(printed.map_err(Into::into))?;
-        Ok(stop.map_or(Status::Answered, |_| Status::Unfinished))
+        let object = || json!({ "seed": self.seed, "puzzles": found.objects });
+        saved.and(print(found.text(self.count), object, found.stop, self.json))
     }
 }

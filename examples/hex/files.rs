@@ -8,6 +8,7 @@ use anyhow::Result;
 use common::files;
 use gamecore::{Meter, Stop};
 use hexboard::Picture;
+use hexsearch::explain::Unexplained;
 
 use crate::args::Command;
 use crate::report::Report;
@@ -74,11 +75,11 @@ impl Outputs {
                 self.write(proof.as_deref(), || solution.proof().ok_or(stop));
             }
             (Command::Solve { sgf, .. }, Report::Explained(_, told)) => {
-                let told = told.as_ref().map_err(|&stop| stop);
+                let told = told.as_ref().map_err(Unexplained::stop);
                 self.write(sgf.as_deref(), || Ok(told?.record().sgf()));
             }
             (Command::Explain { output, proof, svg, sgf, .. }, Report::Explained(_, told)) => {
-                let told = told.as_ref().map_err(|&stop| stop);
+                let told = told.as_ref().map_err(Unexplained::stop);
                 self.write(output.as_deref(), || Ok(told?.html()));
                 self.write(proof.as_deref(), || Ok(told?.proof()));
                 self.write(svg.as_deref(), || Ok(told?.picture()));

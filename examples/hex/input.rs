@@ -92,14 +92,6 @@ pub fn line(line: &PositionArgs) -> Result<Position> {
     Ok(*record_line(line)?.position())
 }
 
-/// The game as far as the cursor: itself, if no move comes after that.
-pub fn played(record: Record) -> Result<Record> {
-    if record.moves() == 0 {
-        bail!("there are no moves to review: give a game, and not a position");
-    }
-    Ok(if record.is_at_end() { record } else { record.truncated() })
-}
-
 fn from_flags(args: &PositionArgs) -> Result<Position> {
     let Some(size) = args.size else {
         bail!("no position: give a file, a link or a diagram, or --size with --black and --white");

@@ -3,12 +3,12 @@
 mod args;
 mod check;
 mod compose;
-mod explained;
 mod export;
 mod files;
 mod htp;
 mod input;
 mod openings;
+mod piecemeal;
 mod play;
 mod report;
 mod review;

@@ -4,20 +4,18 @@ use std::fmt::{self, Display, Formatter};
 
 use common::Status;
 use gamecore::Stop;
+use hexboard::Position;
 use hexboard::record::Record;
-use hexboard::{CellSet, Position};
 use hexsearch::Solution;
-use hexsearch::explain::Explanation;
+use hexsearch::explain::{Explanation, Unexplained};
 use hexvc::Analysis;
 use serde_json::{Value, json};
-
-use crate::explained;
 
 pub enum Report {
     Shown(Box<Record>),
     Solved(Box<Solution>),
     Analysed(Position, Result<Box<Analysis>, Stop>),
-    Explained(Position, Result<Box<Explanation>, Stop>),
+    Explained(Position, Result<Box<Explanation>, Unexplained>),
 }
 
 impl Report {
@@ -26,12 +24,12 @@ impl Report {
             Report::Shown(_) => None,
             Report::Solved(solution) => solution.stop(),
             Report::Analysed(_, analysis) => analysis.as_ref().err().copied(),
-            Report::Explained(_, explanation) => explanation.as_ref().err().copied(),
+            Report::Explained(_, explanation) => explanation.as_ref().err().map(Unexplained::stop),
         }
     }
 
     pub fn status(&self) -> Status {
-        self.stop().map_or(Status::Answered, |_| Status::Unfinished)
+        status(self.stop())
     }
 
     pub fn json(&self) -> Value {
@@ -42,32 +40,36 @@ impl Report {
             Report::Analysed(position, Err(stop)) => {
                 unknown(position, &["winning_move", "carrier", "mustplay"], *stop)
             }
-            Report::Explained(position, explanation) => {
-                let mut object = position_json(position);
-                for (name, value) in explained::fields(explanation.as_deref().ok()) {
-                    object[name] = value;
-                }
-                if let Err(stop) = explanation {
-                    object["stopped"] = stop.to_string().into();
-                }
-                object
-            }
+            Report::Explained(_, Ok(explanation)) => json!(explanation),
+            Report::Explained(_, Err(unexplained)) => json!(unexplained),
         }
     }
 
     /// Prints it. `later` is what stopped the work on its files, if anything did.
     pub fn print(&self, as_json: bool, later: Option<Stop>) -> anyhow::Result<Status> {
-        let stop = self.stop().or(later);
-        let status = stop.map_or(Status::Answered, |_| Status::Unfinished);
-        if !as_json {
-            return common::print(status, format_args!("{self}\n"));
-        }
-        let mut object = self.json();
-        if let Some(stop) = stop {
-            object["stopped"] = stop.to_string().into();
-        }
-        common::print(status, format_args!("{object}\n"))
+        print(self, || self.json(), self.stop().or(later), as_json)
     }
+}
+
+pub fn status(stop: Option<Stop>) -> Status {
+    stop.map_or(Status::Answered, |_| Status::Unfinished)
+}
+
+/// Prints an answer as text or as JSON. `stop` is what cut any part of the work short.
+pub fn print(
+    text: impl Display,
+    object: impl FnOnce() -> Value,
+    stop: Option<Stop>,
+    as_json: bool,
+) -> anyhow::Result<Status> {
+    if !as_json {
+        return common::print(status(stop), format_args!("{text}\n"));
+    }
+    let mut object = object();
+    if let Some(stop) = stop {
+        object["stopped"] = stop.to_string().into();
+    }
+    common::print(status(stop), format_args!("{object}\n"))
 }
 
 /// The object for work that was stopped with no result: `winner` and these fields are null.
@@ -76,19 +78,6 @@ fn unknown(position: &Position, fields: &[&str], stop: Stop) -> Value {
     fields.iter().for_each(|field| object[field] = Value::Null);
     object["stopped"] = stop.to_string().into();
     object
-}
-
-pub fn position_json(position: &Position) -> Value {
-    json!({
-        "size": position.size().to_string(),
-        "black": names(position.stones(hexboard::Color::Black)),
-        "white": names(position.stones(hexboard::Color::White)),
-        "to_move": position.to_move().name(),
-    })
-}
-
-pub fn names(cells: CellSet) -> Value {
-    cells.iter().map(|cell| cell.to_string()).collect()
 }
 
 impl Display for Report {
@@ -101,7 +90,8 @@ impl Display for Report {
                 write!(f, "{position}\n\nThe game is over: {winner} has won.")
             }
             Report::Explained(_, Ok(explanation)) => explanation.fmt(f),
-            Report::Analysed(position, Err(stop)) | Report::Explained(position, Err(stop)) => {
+            Report::Explained(_, Err(unexplained)) => unexplained.fmt(f),
+            Report::Analysed(position, Err(stop)) => {
                 write!(f, "{position}\n\nUnknown: {stop}.")
             }
         }

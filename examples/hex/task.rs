@@ -2,7 +2,7 @@
 
 use gamecore::Budget;
 use hexboard::record::Record;
-use hexsearch::Solver;
+use hexsearch::{Searcher, Solver};
 use hexvc::{Analysis, Rules};
 
 use crate::args::Task;
@@ -20,7 +20,9 @@ impl Task {
                 Report::Solved(solve::afresh(&solver, position, all, budget).into())
             }
             Task::Explain => {
-                Report::Explained(*position, Solver::new().explain(position, budget).map(Box::new))
+                // It takes one thread, so that the same position always gets the same text.
+                let told = Searcher::new(Solver::new()).explain(position, budget);
+                Report::Explained(*position, told.map(Box::new))
             }
             Task::Vc { pure } => {
                 let rules = if pure { Rules::pure() } else { Rules::strong() };

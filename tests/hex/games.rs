@@ -81,7 +81,7 @@ fn composed_puzzles_read_back_and_their_proofs_hold() {
     let folder = tempfile::tempdir().unwrap();
     let at = folder.path().display();
     let composed = run(
-        &format!("compose --size 5 --seed 3 --count 2 --json --sgf {at}/p.sgf --proofs {at}"),
+        &format!("compose --size 5 --seed 4 --count 2 --json --sgf {at}/p.sgf --proofs {at}"),
         "",
     );
     let second = &composed.objects()[0]["puzzles"][1];

@@ -10,6 +10,7 @@ mod limits;
 mod long;
 #[path = "../common/manual.rs"]
 mod manual;
+mod review;
 #[path = "../common/run.rs"]
 mod run;
 mod solve;

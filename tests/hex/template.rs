@@ -126,3 +126,15 @@ fn the_catalogue_is_listed_and_recognised() {
     let (status, out, _) = hex("recognise --batch -", position);
     assert_eq!((status, &serde_json::from_str::<Value>(&out).unwrap()["templates"]), (0, &seen));
 }
+
+#[test]
+fn the_answers_to_single_questions_have_the_same_fields() {
+    let ziggurat = hexsearch::template::Entry::find("ziggurat").unwrap().template();
+    let printed = ask("template ziggurat --shrink --threads 1", 0);
+    let outcome = json!(ziggurat.solve(&Budget::new()));
+    let shrunk = json!(ziggurat.shrink(&Budget::new()).yes());
+    for (form, field) in [(&outcome, "holds"), (&outcome, "used"), (&shrunk, "shrunk")] {
+        assert!(form[field] == printed[field] && !form[field].is_null(), "{field}");
+    }
+    assert_eq!(json!(ziggurat)["terminals"], json!(["c1"]));
+}

@@ -14,7 +14,6 @@ mod search;
 mod searcher;
 #[cfg(feature = "serde")]
 mod serial;
-mod share;
 mod shortest_path;
 mod solution;
 mod solver;
@@ -23,7 +22,6 @@ mod technique;
 pub mod template;
 #[doc(hidden)]
 pub mod training;
-mod variations;
 
 #[doc(no_inline)]
 pub use gamecore::{self, Budget, Stop, Verdict};

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 use common::Limits;
 use hexboard::{CellSet, Edge, Size};
-use hexsearch::template::{Entry, Template};
+use hexsearch::template::{Entry, Questions, Template};
 
 #[derive(Args)]
 pub struct TemplateArgs {
@@ -22,7 +22,7 @@ pub struct TemplateArgs {
     #[command(flatten)]
     pub shape: Shape,
     #[command(flatten)]
-    pub questions: Questions,
+    pub questions: QuestionArgs,
     #[command(flatten)]
     pub limits: Limits,
 }
@@ -50,21 +50,21 @@ pub struct Shape {
     interior: bool,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args)]
 #[command(next_help_heading = "Questions")]
-pub struct Questions {
+pub struct QuestionArgs {
     /// Is every cell of the carrier needed?
     #[arg(long)]
-    pub minimal: bool,
+    minimal: bool,
     /// Find a minimal carrier inside this one
     #[arg(long)]
-    pub shrink: bool,
+    shrink: bool,
     /// Answer each of White's first moves
     #[arg(long)]
-    pub intrusions: bool,
+    intrusions: bool,
     /// Does it hold if White moves twice first?
     #[arg(long)]
-    pub second_order: bool,
+    second_order: bool,
     /// Ask instead whether the stones and carrier escape every ladder on this row, 2 or 3
     #[arg(long, value_name = "ROW")]
     #[arg(conflicts_with_all = ["minimal", "shrink", "intrusions", "second_order", "stone", "interior"])]
@@ -80,7 +80,15 @@ enum Side {
     Right,
 }
 
-impl Questions {
+impl QuestionArgs {
+    pub fn about_template(&self) -> Questions {
+        Questions::new()
+            .with_minimal(self.minimal)
+            .with_shrink(self.shrink)
+            .with_intrusions(self.intrusions)
+            .with_second_order(self.second_order)
+    }
+
     pub fn side(&self) -> Edge {
         if matches!(self.from, Some(Side::Right)) { Edge::Right } else { Edge::Left }
     }
@@ -98,14 +106,17 @@ impl Shape {
     pub fn pattern(&self) -> Result<Pattern> {
         if let Some(name) = &self.name {
             let template = find(name)?;
-            let (size, stones, carrier) = (template.size(), template.stones(), template.carrier());
-            return Ok(Pattern { size, stones, carrier });
+            return Ok(Pattern {
+                size: template.size(),
+                stones: template.stones(),
+                carrier: template.carrier(),
+            });
         }
         let Some(size) = self.size else {
             bail!("no template: give a name, or --size with --black, --carrier and --stone");
         };
-        let (stones, carrier) =
-            (cells(&self.black, "--black")?, cells(&self.carrier, "--carrier")?);
+        let stones = cells(&self.black, "--black")?;
+        let carrier = cells(&self.carrier, "--carrier")?;
         Ok(Pattern { size, stones, carrier })
     }
 

@@ -18,7 +18,9 @@ pub(super) struct Web {
 
 impl Web {
     pub fn new(position: &Position, color: Color) -> Web {
-        let (size, own, edges) = (position.size(), position.stones(color), color.edges());
+        let size = position.size();
+        let own = position.stones(color);
+        let edges = color.edges();
         let mut groups = edges.map(|edge| size.edge(edge).flood(own)).to_vec();
         let mut rest = own - groups[0] - groups[1];
         while let Some(stone) = rest.first() {
@@ -38,7 +40,8 @@ impl Web {
                     if between[0] != between[1]
                         && links[start..].iter().all(|&(other, _)| other != between)
                     {
-                        let (template, stones) = (Some(seen.entry()), seen.stones());
+                        let template = Some(seen.entry());
+                        let stones = seen.stones();
                         links.push((
                             between,
                             Link { ends: [x, y], template, stones, carrier: seen.carrier() },
@@ -70,14 +73,19 @@ impl Web {
                             None => End::Edge(edges[at.min(1)]),
                         }
                     };
-                    let (ends, stones) =
-                        ([end(x), end(y)], (groups[x] | groups[y]) & carrier.neighbours(size));
+                    let ends = [end(x), end(y)];
+                    let stones = (groups[x] | groups[y]) & carrier.neighbours(size);
                     links.push(([x, y], Link { ends, template: None, stones, carrier }));
                 }
             }
         }
         links.sort_by_key(|(_, link)| link.carrier.len());
         Web { color, groups, links }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.groups.capacity() * size_of::<CellSet>()
+            + self.links.capacity() * size_of::<([usize; 2], Link)>()
     }
 
     /// The smallest link from each group to each edge.

@@ -6,6 +6,9 @@ use super::line::Link;
 use crate::lemmas::View;
 use crate::template::Entry;
 
+/// All that decides whether a goal can be joined.
+pub(super) type Key = (View, [End; 2]);
+
 /// Two ends to be joined with the opponent to move, as the whole of a win or as a part of it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Goal {
@@ -47,7 +50,8 @@ impl Goal {
     /// The same with stones on the two cells under each stone of the second row, which the player
     /// has captured, and the links that those cells were. Such a stone is then a part of its edge.
     pub fn filled(&self) -> (Goal, Vec<Link>) {
-        let (mut goal, mut links) = (*self, Vec::new());
+        let mut goal = *self;
+        let mut links = Vec::new();
         for edge in self.view.color.edges() {
             let row = self.size.edge(edge);
             for stone in row.neighbours(self.size) & self.view.own {
@@ -67,8 +71,7 @@ impl Goal {
         (goal, links)
     }
 
-    /// All that decides whether it can be joined.
-    pub fn key(&self) -> (View, [End; 2]) {
+    pub fn key(&self) -> Key {
         (self.view, self.ends)
     }
 

@@ -16,7 +16,8 @@ fn place(cell: Cell, edge: Edge, size: Size) -> (usize, isize) {
 
 /// The cell where the defender blocks, if a variation pushes a ladder on from this stone.
 pub(super) fn block(size: Size, edge: Edge, head: Cell, variation: &Variation) -> Option<Cell> {
-    let (row, ring) = (place(head, edge, size).0, head.neighbours(size));
+    let row = place(head, edge, size).0;
+    let ring = head.neighbours(size);
     let between = variation.tries & ring & variation.reply.neighbours(size);
     let onwards = ring.contains(variation.reply) && place(variation.reply, edge, size).0 == row;
     between
@@ -32,13 +33,14 @@ pub(super) fn ladder(size: Size, stones: CellSet, head: Cell, line: &Line) -> Op
         .into_iter()
         .filter_map(|end| if let End::Edge(edge) = end { Some(edge) } else { None });
     edges.into_iter().find_map(|edge| {
-        let (mut run, mut rest) = (vec![head], line);
+        let mut run = vec![head];
+        let mut rest = line;
         while let Some(push) = push(size, edge, run[run.len() - 1], rest) {
             run.push(push.reply);
             rest = push.line();
         }
-        let ((row, first), last) =
-            (place(head, edge, size), place(run[run.len() - 1], edge, size).1);
+        let (row, first) = place(head, edge, size);
+        let last = place(run[run.len() - 1], edge, size).1;
         let ahead = |&stone: &Cell| {
             let (height, along) = place(stone, edge, size);
             height <= row + 1 && (along - last) * (last - first) > 0

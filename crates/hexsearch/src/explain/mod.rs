@@ -17,20 +17,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// root.rs values every move. outline.rs and plan.rs search for lines that are short to tell, on what
+// survey.rs and chain.rs see without reading. planner.rs writes each line as a lemma, and oracle.rs
+// asks the searcher. wording.rs and narrative.rs then put the lines into the sentences of prose.rs,
+// from which the text and the page are made.
+
 mod chain;
 mod goal;
 mod ladder;
 mod line;
 mod narrative;
+mod oracle;
 mod outline;
 mod page;
 mod plan;
+mod planner;
 mod prose;
-mod questions;
+mod record;
 mod root;
+#[cfg(feature = "serde")]
+mod serial;
 mod survey;
-mod teller;
+mod tables;
 mod text;
+mod unexplained;
 mod wording;
 
 use std::sync::Arc;
@@ -41,6 +51,7 @@ use hexboard::{Cell, CellSet, Color, Picture, Position};
 use hexvc::InferiorCells;
 
 pub use line::{Fight, Line, Link, Reason, Run, Threat, Variation};
+pub use unexplained::Unexplained;
 
 /// Why a position is won, in four parts: what is settled, the opponent's threats, the tries that
 /// fail, and the winning move with its main lines.
@@ -109,7 +120,8 @@ impl Explanation {
 
     /// The ladders in the main line.
     pub fn ladders(&self) -> Vec<Run> {
-        let (position, mut found) = (self.position(), Vec::new());
+        let position = self.position();
+        let mut found = Vec::new();
         let stones = position.stones(self.winner()) | self.winning_move.into_iter().collect();
         ladder::collect(position.size(), stones, self.winning_move, &self.main_line, &mut found);
         found
@@ -117,7 +129,8 @@ impl Explanation {
 
     /// The position with the threats' carriers and keys, their overlap, and the winning moves.
     pub fn picture(&self) -> Picture {
-        let (mut picture, mover) = (Picture::new(self.position()), self.position().to_move());
+        let mut picture = Picture::new(self.position());
+        let mover = self.position().to_move();
         match self.tries() {
             Some(fight) => {
                 for threat in &fight.threats {

@@ -4,8 +4,8 @@ use hexboard::{Cell, CellSet, Color, End, Position};
 
 use super::ladder::{block, ladder};
 use super::line::{Fight, Line, Link, Reason, Run, Threat, Variation};
+use super::planner::UNTOLD;
 use super::prose::{Item, Medium, Sight, counted, names};
-use super::teller::UNTOLD;
 
 /// With more other tries than this, they are not listed.
 const LISTED: usize = 6;
@@ -68,7 +68,8 @@ impl Scene {
 
     /// Plays the most natural of a variation's tries, and the reply.
     pub fn exchange(&mut self, item: &mut Item, fight: &Fight, variation: &Variation) {
-        let (size, tries) = (self.start.size(), variation.tries);
+        let size = self.start.size();
+        let tries = variation.tries;
         let blocks = self
             .head()
             .into_iter()
@@ -127,7 +128,8 @@ impl Scene {
     /// Finishes an item that has just told its owner's move, and adds those of the branches. The
     /// text has about this much room for them all, in items.
     pub fn tell(mut self, mut item: Item, mut line: &Line, room: usize, items: &mut Vec<Item>) {
-        let (owner, mut runs) = (self.owner(), Vec::new());
+        let owner = self.owner();
+        let mut runs = Vec::new();
         loop {
             runs.extend(self.ladder(line));
             let Some(fight) = line.only_fight() else { break };
@@ -207,7 +209,8 @@ impl Scene {
     /// Adds an item, and under it those of its branches. The text tells the main branch as far as it
     /// can, then the shortest of the others, and gives only the first moves of the rest.
     fn branch(&self, item: Item, branches: &[Branch<'_>], room: usize, items: &mut Vec<Item>) {
-        let (depth, medium) = (item.depth + 1, item.medium);
+        let depth = item.depth + 1;
+        let medium = item.medium;
         items.push(item);
         let (untold, told): (Vec<_>, Vec<_>) =
             branches.iter().partition(|branch| branch.is_untold());
@@ -221,7 +224,8 @@ impl Scene {
         let mut written: Vec<Option<Vec<Item>>> = vec![None; told.len()];
         let mut spare = if medium == Medium::Page { 0 } else { room.saturating_sub(1) };
         for (turn, &at) in order.iter().enumerate() {
-            let (later, part) = (order.len() - turn - 1, matches!(told[at], Branch::Part(_)));
+            let later = order.len() - turn - 1;
+            let part = matches!(told[at], Branch::Part(_));
             let share = if turn == 0 || part { spare - later.min(spare / 2) } else { spare };
             if medium == Medium::Both && (share > 0 || part) {
                 let lines = self.write(told[at], Item::new(depth, medium), share);
@@ -254,7 +258,8 @@ impl Scene {
     }
 
     fn write(&self, branch: &Branch<'_>, mut item: Item, room: usize) -> Vec<Item> {
-        let (mut scene, mut items) = (self.clone(), Vec::new());
+        let mut scene = self.clone();
+        let mut items = Vec::new();
         scene.enter(&mut item, branch);
         if let Branch::Part(line) = branch {
             let branches = scene.fight(&mut item, line);
@@ -322,7 +327,8 @@ impl Branch<'_> {
 }
 
 fn say_ladder(item: &mut Item, run: &Run) {
-    let (row, head) = (["second", "third", "fourth"][run.row - 2], run.stones[0]);
+    let row = ["second", "third", "fourth"][run.row - 2];
+    let head = run.stones[0];
     item.say(format!(" From {head} runs a {row}-row ladder"));
     item.say(run.escape.map_or(".".to_owned(), |escape| format!(", with {escape} as its escape.")));
 }

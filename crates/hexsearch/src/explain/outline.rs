@@ -8,18 +8,20 @@ use hexvc::InferiorCells;
 
 use super::goal::Goal;
 use super::line::{Fight, Line, Link, Reason, Threat, Variation, carrier_of};
+use super::planner::{Planner, UNTOLD};
 use super::survey::TOLD;
-use super::teller::{Teller, UNTOLD};
 
 /// The effort for a main line, and for a side line, in cells examined.
-const MAIN_EFFORT: usize = 60_000;
-const SIDE_EFFORT: usize = 6000;
+const MAIN_EFFORT: u64 = 60_000;
+const SIDE_EFFORT: u64 = 6000;
 /// The most that a side line may cost.
 const SIDE_COST: u32 = 24;
 /// With more tries than this, threats that need reading are told too.
 const FEW: usize = 7;
+/// The nodes that the solver may spend on an answer to an intrusion inside its link.
+const NODES_PER_ANSWER: u64 = 200;
 
-impl Teller {
+impl Planner<'_> {
     /// The line of a win. If none is found that is short, its hardest defence is followed for
     /// `depth` more moves.
     pub fn tell(&mut self, goal: &Goal, depth: usize) -> Result<Arc<Line>, Stop> {
@@ -46,21 +48,22 @@ impl Teller {
     /// The case against the opponent, and the opponent's moves that survive it. After the `first`
     /// move, an intrusion into a link is answered inside it if it can be, and not told further.
     pub fn contest(&mut self, goal: &Goal, first: bool) -> Result<(Fight, CellSet), Stop> {
-        let (survey, color) = (self.survey(goal)?, goal.view.color);
-        if self.questions.solve(&goal.whole(color))?.winner != color {
+        let survey = self.survey(goal)?;
+        let color = goal.view.color;
+        if self.oracle.solve(&goal.whole(color))?.winner != color {
             return Ok((Fight::default(), goal.view.open));
         }
         let mut fight = self.plain_fight(goal, &survey.whole)?;
         if fight.threats.is_empty() {
             fight.threats.push(self.refutation(goal)?);
         }
-        let (tries, standing) = (
-            fight.mustplay().unwrap_or_default(),
-            if first { Vec::new() } else { standing(&fight) },
-        );
+        let tries = fight.mustplay().unwrap_or_default();
+        let standing = if first { Vec::new() } else { standing(&fight) };
 
         // An intrusion may be refuted along with some other try, so it waits.
-        let (mut left, mut survivors, mut found) = (tries, CellSet::EMPTY, Vec::new());
+        let mut left = tries;
+        let mut survivors = CellSet::EMPTY;
+        let mut found = Vec::new();
         let keys: Vec<Cell> = fight.threats.iter().map(Threat::key).collect();
         while let Some(tried) = keys
             .iter()
@@ -69,9 +72,10 @@ impl Teller {
             .chain(left)
             .find(|&cell| left.contains(cell))
         {
+            self.oracle.check()?;
             let next = goal.without(tried.into());
             left.remove(tried);
-            if self.questions.solve(&next.whole(color))?.winner != color {
+            if self.oracle.solve(&next.whole(color))?.winner != color {
                 survivors.insert(tried);
                 continue;
             }
@@ -109,8 +113,8 @@ impl Teller {
         }
         let position = goal.whole(goal.view.color);
         let sensible =
-            InferiorCells::new(&position).candidates() & self.questions.solve(&position)?.carrier;
-        let key = match self.questions.winning_move(&position)? {
+            InferiorCells::new(&position).candidates() & self.oracle.solve(&position)?.carrier;
+        let key = match self.oracle.winning_move(&position)? {
             Some(key) => key,
             // Any move will do.
             None => sensible.iter().chain(goal.view.open).next().expect("the game is not over"),
@@ -120,8 +124,9 @@ impl Teller {
 
     fn winner_among(&mut self, goal: &Goal, moves: CellSet) -> Result<Option<Cell>, Stop> {
         for cell in moves {
-            let found =
-                self.questions.solve_within(&goal.with(cell).whole(!goal.view.color), 200)?;
+            let found = self
+                .oracle
+                .solve_within(&goal.with(cell).whole(!goal.view.color), NODES_PER_ANSWER)?;
             if found.is_some_and(|found| found.winner == goal.view.color) {
                 return Ok(Some(cell));
             }

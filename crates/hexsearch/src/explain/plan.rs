@@ -5,43 +5,28 @@
 //! for all, and it fights each part with threats that leave few tries, until every line ends in links
 //! or a double threat. The solver only says which replies are worth a look.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use gamecore::Stop;
-use hexboard::{Cell, CellSet, End};
+use hexboard::{Cell, CellSet};
 
 use super::goal::Goal;
 use super::line::{Fight, Line, Threat, Variation};
+use super::planner::{BRANCH, CELLS_PER_NODE, EXCHANGE, Planner};
 use super::survey::{Look, Survey};
-use super::teller::{BRANCH, EXCHANGE, Teller};
-use crate::lemmas::View;
 
 /// The nodes that the solver may spend on one reply. What it cannot see in these is not short.
-const GLANCE: u64 = 12;
+const NODES_PER_REPLY: u64 = 12;
 /// How many of the most promising replies to a try are compared, and how many splits.
 const OPTIONS: usize = 4;
 const SPLITS: usize = 3;
 /// The costs that are tried in turn.
 const LIMITS: [u32; 12] = [1, 3, 5, 8, 12, 17, 24, 33, 45, 60, 80, 110];
-/// A generous figure for the bytes of one survey.
-const SURVEY_BYTES: usize = 16 << 10;
 
-type Key = (View, [End; 2]);
 pub(super) type Found = Result<Option<Arc<Line>>, Stop>;
 
-#[derive(Default)]
-pub(super) struct Memory {
-    surveys: HashMap<Key, Rc<Survey>>,
-    options: HashMap<Key, Rc<[Cell]>>,
-    /// A goal's line, or the greatest limit within which none was found.
-    plans: HashMap<Key, Result<Arc<Line>, u32>>,
-    /// The work that is left, in cells examined. A count, unlike a clock, gives repeatable text.
-    effort: usize,
-}
-
-impl Teller {
+impl Planner<'_> {
     /// The move with the shortest line that this much effort finds, of those that cost no more than
     /// `longest`. The moves are those given, or else the most promising.
     pub fn shortest(
@@ -49,9 +34,9 @@ impl Teller {
         goal: &Goal,
         moves: Option<&[Cell]>,
         longest: u32,
-        effort: usize,
+        effort: u64,
     ) -> Result<Option<Threat>, Stop> {
-        self.memory.effort = effort;
+        self.allow(effort);
         let moves = moves.map_or_else(|| self.options(goal), |moves| Ok(moves.into()))?;
         for limit in LIMITS.into_iter().filter(|&limit| limit <= longest) {
             if let found @ Some(_) = self.best(goal, &moves, limit)? {
@@ -62,8 +47,8 @@ impl Teller {
     }
 
     /// The same for a goal with the opponent to move.
-    pub fn shortest_line(&mut self, goal: &Goal, effort: usize) -> Found {
-        self.memory.effort = effort;
+    pub fn shortest_line(&mut self, goal: &Goal, effort: u64) -> Found {
+        self.allow(effort);
         self.deepening(goal, u32::MAX)
     }
 
@@ -96,11 +81,17 @@ impl Teller {
     }
 
     fn plan_filled(&mut self, goal: &Goal, limit: u32) -> Found {
-        match self.memory.plans.get(&goal.key()) {
-            Some(Ok(line)) => return Ok((line.cost <= limit).then(|| line.clone())),
-            Some(&Err(tried)) if tried >= limit => return Ok(None),
-            _ => {}
+        let key = goal.key();
+        if let Some(line) = self.tables.lines.get(&key) {
+            return Ok((line.cost <= limit).then(|| line.clone()));
         }
+        let failed = self.tables.failures.get(&key).max(self.tables.abandoned.get(&key));
+        if failed.is_some_and(|&tried| tried >= limit) {
+            return Ok(None);
+        }
+        self.oracle.check()?;
+        self.tables.fit()?;
+
         let survey = self.survey(goal)?;
         let mut best = self.first_chain(goal, &survey.whole)?;
         let mut ways: Vec<Option<&[Look; 2]>> =
@@ -118,8 +109,14 @@ impl Teller {
             };
             best = line.filter(|line| line.cost <= limit).or(best);
         }
-        if best.is_some() || self.memory.effort > 0 {
-            self.memory.plans.insert(goal.key(), best.clone().ok_or(limit));
+        // Even a failure for want of effort is noted. A goal can be reached by very many orders of
+        // the same moves, and would otherwise fail again for each.
+        if let Some(line) = &best {
+            self.tables.lines.insert(key, line.clone());
+        } else if self.exhausted {
+            self.tables.abandoned.insert(key, limit);
+        } else {
+            self.tables.failures.insert(key, limit);
         }
         Ok(best)
     }
@@ -132,7 +129,8 @@ impl Teller {
     fn split(&mut self, goal: &Goal, halves: &[Look; 2], limit: u32) -> Found {
         let linked = halves.iter().position(|half| !half.chains.is_empty());
         for at in linked.map_or(0..2, |at| at..at + 1) {
-            let (first, second) = (&halves[at], &halves[1 - at]);
+            let first = &halves[at];
+            let second = &halves[1 - at];
             let mut lines = Vec::new();
             for links in first.chains.iter().take(2) {
                 lines.extend(self.chain(&goal.part(first.ends, CellSet::EMPTY), links)?);
@@ -168,7 +166,7 @@ impl Teller {
             let spent = if fight.variations.is_empty() { 0 } else { fight.cost() + BRANCH };
             let Some(room) = limit.checked_sub(spent + EXCHANGE) else { return Ok(None) };
             let next = goal.without(tried.into());
-            if self.memory.effort == 0 && !self.memory.options.contains_key(&next.key()) {
+            if self.exhausted && !self.tables.options.contains_key(&next.key()) {
                 return Ok(None);
             }
             let options = self.options(&next)?;
@@ -188,7 +186,8 @@ impl Teller {
         }
         // A threat can turn out to need fewer cells than its templates have, and so make another idle.
         for at in (0..fight.threats.len()).rev() {
-            let (left, threat) = (fight.mustplay(), fight.threats.remove(at));
+            let left = fight.mustplay();
+            let threat = fight.threats.remove(at);
             if fight.mustplay() != left {
                 fight.threats.insert(at, threat);
             }
@@ -198,50 +197,71 @@ impl Teller {
 
     /// The player's most promising moves: those that win the game, and leave the fewest tries.
     fn options(&mut self, goal: &Goal) -> Result<Rc<[Cell]>, Stop> {
-        if let Some(options) = self.memory.options.get(&goal.key()) {
+        if let Some(options) = self.tables.options.get(&goal.key()) {
             return Ok(options.clone());
         }
-        let (survey, color) = (self.survey(goal)?, goal.view.color);
-        let mut options: Vec<Cell> =
-            survey.whole.threats.iter().map(|threat| threat.key).take(1).collect();
-        if options.is_empty()
-            && let Some(win) = self
-                .questions
-                .solve_within(&goal.whole(color), 2 * GLANCE)?
-                .filter(|win| win.winner == color)
-        {
-            let (mut ranked, mut left) =
-                (Vec::new(), goal.view.open & (win.carrier | win.carrier.neighbours(goal.size)));
-            while let Some(reply) = left.first() {
-                left.remove(reply);
-                let (next, before) = (goal.with(reply), self.questions.nodes());
-                match self.questions.solve_within(&next.whole(!color), GLANCE)? {
-                    Some(found) if found.winner != color => left &= found.carrier,
-                    Some(_) => ranked
-                        .extend(self.survey(&next.filled().0)?.tries().map(|tries| (tries, reply))),
-                    None => {}
+        let options: Rc<[Cell]> = match self.survey(goal)?.whole.threats.first() {
+            Some(threat) => [threat.key].into(),
+            None => self.winning_replies(goal)?.into(),
+        };
+        self.tables.options.insert(goal.key(), options.clone());
+        Ok(options)
+    }
+
+    /// A few of the moves that the solver quickly sees to win, by the tries that they leave.
+    fn winning_replies(&mut self, goal: &Goal) -> Result<Vec<Cell>, Stop> {
+        let color = goal.view.color;
+        let win = self.oracle.solve_within(&goal.whole(color), 2 * NODES_PER_REPLY)?;
+        let Some(win) = win.filter(|win| win.winner == color) else { return Ok(Vec::new()) };
+        let mut ranked = Vec::new();
+        let mut left = goal.view.open & (win.carrier | win.carrier.neighbours(goal.size));
+        while let Some(reply) = left.first() {
+            left.remove(reply);
+            let next = goal.with(reply);
+            let before = self.oracle.meter().progress().nodes();
+            let found = self.oracle.solve_within(&next.whole(!color), NODES_PER_REPLY)?;
+            // A node of the solver's costs about as much as examining half of the open cells.
+            let nodes = self.oracle.meter().progress().nodes() - before;
+            self.spend(nodes as usize * goal.view.open.len() / 2)?;
+            match found {
+                Some(found) if found.winner != color => left &= found.carrier,
+                Some(_) => {
+                    let tries = self.survey(&next.filled().0)?.tries();
+                    ranked.extend(tries.map(|tries| (tries, reply)));
                 }
-                self.spend((self.questions.nodes() - before) as usize * goal.view.open.len() / 2);
+                None => {}
             }
-            ranked.sort_unstable();
-            options.extend(ranked.into_iter().take(OPTIONS).map(|(_, reply)| reply));
         }
-        Ok(self.memory.options.entry(goal.key()).or_insert(options.into()).clone())
+        ranked.sort_unstable();
+        Ok(ranked.into_iter().take(OPTIONS).map(|(_, reply)| reply).collect())
     }
 
     pub fn survey(&mut self, goal: &Goal) -> Result<Rc<Survey>, Stop> {
-        if !self.memory.surveys.contains_key(&goal.key()) {
-            if !self.questions.has_room(self.memory.surveys.len() * SURVEY_BYTES)? {
-                self.memory = Memory { effort: self.memory.effort, ..Memory::default() };
-            }
-            self.spend(goal.view.open.len());
-            self.memory.surveys.insert(goal.key(), Survey::new(goal));
+        if let Some(survey) = self.tables.survey(goal) {
+            return Ok(survey);
         }
-        Ok(self.memory.surveys[&goal.key()].clone())
+        self.spend(goal.view.open.len())?;
+        self.tables.add_survey(goal)
     }
 
-    fn spend(&mut self, effort: usize) {
-        self.memory.effort = self.memory.effort.saturating_sub(effort);
+    /// Starts a part of the job that is exhausted once it has examined so many cells. They must
+    /// make a whole number of nodes.
+    fn allow(&mut self, cells: u64) {
+        // It is the node after the last one allowed that exhausts a meter.
+        let part = self.oracle.meter().remaining().with_nodes(cells / CELLS_PER_NODE - 1);
+        self.effort = part.start().steps(CELLS_PER_NODE);
+        self.exhausted = false;
+        self.tables.abandoned.clear();
+    }
+
+    /// Counts some cells as examined. It fails only if the whole job must end: an exhausted search
+    /// still finishes the lines for which it has the replies.
+    fn spend(&mut self, cells: usize) -> Result<(), Stop> {
+        if !self.exhausted && self.effort.take(cells).is_err() {
+            self.exhausted = true;
+            return self.oracle.meter().stop().map_or(Ok(()), Err);
+        }
+        Ok(())
     }
 }
 
@@ -257,7 +277,8 @@ impl Fight {
         let left = |all: &[Variation]| all.iter().fold(tries, |left, each| left & each.carrier());
         self.variations.sort_by_key(|each| each.line.cost);
         for at in (0..self.variations.len()).rev() {
-            let (before, variation) = (left(&self.variations), self.variations.remove(at));
+            let before = left(&self.variations);
+            let variation = self.variations.remove(at);
             if left(&self.variations) != before {
                 self.variations.insert(at, variation);
             }

@@ -1,17 +1,19 @@
 //! What needs no reading: chains of links, threats to complete one, and where a goal might split.
 
-use std::rc::Rc;
-
+use gamecore::{Meter, Stop};
 use hexboard::{Cell, CellSet, End};
 
 use super::chain::Web;
 use super::goal::Goal;
 use super::line::{Link, carrier_of};
+use super::tables::RESERVE;
 
 /// The most threats that are told of one position, and the most chains that are kept of one kind.
 pub(super) const TOLD: usize = 4;
 /// How many of the smallest threats are each tried as the first.
 const OPENERS: usize = 8;
+/// The tries that are added to a split whose halves both need the same cells.
+const SHARED_TRIES: usize = 4;
 
 /// A move, and the links that would then join two ends.
 #[derive(Clone)]
@@ -37,6 +39,12 @@ impl Look {
         if self.chains.is_empty() { left.map(|left| 1 + left.len()) } else { Some(0) }
     }
 
+    fn bytes(&self) -> usize {
+        let chains = self.chains.iter().chain(self.threats.iter().map(|threat| &threat.links));
+        let each = |links: &Vec<Link>| size_of::<Plain>() + links.capacity() * size_of::<Link>();
+        size_of::<Look>() + chains.map(each).sum::<usize>()
+    }
+
     /// The cells that the simplest chain or threat needs.
     pub fn least(&self) -> CellSet {
         let threat = self.threats.first().map(|threat| threat.carrier);
@@ -52,31 +60,49 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn new(goal: &Goal) -> Rc<Survey> {
-        let (color, web) = (goal.view.color, Web::new(&goal.alone(), goal.view.color));
+    /// It looks for chains after every move, and through every group. On a large board that takes
+    /// seconds and megabytes.
+    pub fn new(goal: &Goal, meter: &Meter) -> Result<Survey, Stop> {
+        let color = goal.view.color;
+        let web = Web::new(&goal.alone(), color);
         let chains = |ends| web.chains(ends).into_iter().take(TOLD).collect::<Vec<_>>();
         let whole = Look { ends: goal.ends, chains: chains(goal.ends), threats: Vec::new() };
-        let keys = if whole.chains.is_empty() { goal.view.open } else { CellSet::EMPTY };
-        let webs: Vec<(Cell, Web)> =
-            keys.iter().map(|key| (key, Web::new(&goal.with(key).alone(), color))).collect();
+        if !whole.chains.is_empty() || goal.view.open.is_empty() {
+            return Ok(Survey { whole, splits: Vec::new() });
+        }
+
+        let mut webs = Vec::new();
+        let mut bytes = 0;
+        let mut claim = meter.claim(0)?;
+        for key in goal.view.open {
+            meter.check()?;
+            let web = Web::new(&goal.with(key).alone(), color);
+            bytes += web.bytes();
+            claim.resize(bytes.saturating_sub(RESERVE))?;
+            webs.push((key, web));
+        }
         let look = |ends| {
             let chains = chains(ends);
-            let threats = if chains.is_empty() { threats(&webs, ends) } else { Vec::new() };
-            Look { ends, chains, threats }
+            let threats = if chains.is_empty() { threats(&webs, ends, meter)? } else { Vec::new() };
+            Ok(Look { ends, chains, threats })
         };
 
         let [from, to] = goal.ends;
-        let halves = web
-            .middles(goal.ends)
-            .into_iter()
-            .filter(|_| !keys.is_empty())
-            .map(|middle| [[from, middle], [middle, to]].map(look));
-        let mut splits: Vec<[Look; 2]> =
-            halves.filter(|halves| split_tries(halves).is_some()).collect();
+        let mut splits = Vec::new();
+        for middle in web.middles(goal.ends) {
+            let halves = [look([from, middle])?, look([middle, to])?];
+            if split_tries(&halves).is_some() {
+                splits.push(halves);
+            }
+        }
         splits.sort_by_key(|halves| {
             (split_tries(halves), halves.iter().map(|half| half.least().len()).max())
         });
-        Rc::new(Survey { whole: look(goal.ends), splits })
+        Ok(Survey { whole: look(goal.ends)?, splits })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.whole.bytes() + self.splits.as_flattened().iter().map(Look::bytes).sum::<usize>()
     }
 
     /// The fewest tries that any way of telling starts with.
@@ -99,13 +125,14 @@ fn split_tries([first, second]: &[Look; 2]) -> Option<usize> {
     let others = needs(second);
     let apart =
         needs(first).into_iter().any(|cells| others.iter().any(|other| other.is_disjoint(cells)));
-    Some(first.tries()? + second.tries()? + if apart { 0 } else { 4 })
+    Some(first.tries()? + second.tries()? + if apart { 0 } else { SHARED_TRIES })
 }
 
 /// A few threats with few cells in common.
-fn threats(webs: &[(Cell, Web)], ends: [End; 2]) -> Vec<Plain> {
+fn threats(webs: &[(Cell, Web)], ends: [End; 2], meter: &Meter) -> Result<Vec<Plain>, Stop> {
     let mut all = Vec::new();
     for &(key, ref web) in webs {
+        meter.check()?;
         let chains = web.chains(ends).into_iter().take(TOLD);
         all.extend(chains.map(|links| Plain {
             key,
@@ -115,7 +142,8 @@ fn threats(webs: &[(Cell, Web)], ends: [End; 2]) -> Vec<Plain> {
     }
     all.sort_by_key(|each| each.links.len() + each.carrier.len());
     let grown = all.iter().take(OPENERS).map(|first| {
-        let (mut chosen, mut left) = (vec![first], first.carrier);
+        let mut chosen = vec![first];
+        let mut left = first.carrier;
         while chosen.len() < TOLD
             && let Some(next) = all.iter().min_by_key(|next| (left & next.carrier).len())
             && !left.is_subset(next.carrier)
@@ -126,5 +154,5 @@ fn threats(webs: &[(Cell, Web)], ends: [End; 2]) -> Vec<Plain> {
         (left.len(), chosen)
     });
     let best = grown.min_by_key(|(left, chosen)| (*left, chosen.len()));
-    best.map_or(Vec::new(), |(_, chosen)| chosen.into_iter().cloned().collect())
+    Ok(best.map_or(Vec::new(), |(_, chosen)| chosen.into_iter().cloned().collect()))
 }

@@ -30,7 +30,8 @@ impl Display for Explanation {
 /// Starts a line, and breaks it between words.
 fn write_item(f: &mut Formatter<'_>, item: &Item, indent: usize) -> fmt::Result {
     let text: String = item.spans.iter().map(|(words, _)| words.as_str()).collect();
-    let (mut column, mut margin) = (WIDTH, indent);
+    let mut column = WIDTH;
+    let mut margin = indent;
     for word in text.split(' ') {
         if column + 1 + word.len() > WIDTH {
             write!(f, "\n{:margin$}{word}", "")?;

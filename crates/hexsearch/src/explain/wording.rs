@@ -5,15 +5,17 @@ use hexboard::{CellSet, Color};
 use super::Explanation;
 use super::line::{Fight, Variation};
 use super::narrative::Scene;
+use super::planner::UNTOLD;
 use super::prose::{Item, Medium, Section, counted, names};
-use super::teller::UNTOLD;
 
 /// The items of the main lines that are shown at first, for each row of the board.
 const ROOM_PER_ROW: usize = 2;
 
 impl Explanation {
     pub(super) fn headline(&self) -> String {
-        let (position, winning, winner) = (self.position(), self.winning_moves(), self.winner());
+        let position = self.position();
+        let winning = self.winning_moves();
+        let winner = self.winner();
         match winning.len() {
             _ if position.winner().is_some() => format!("The game is over: {winner} has won."),
             0 => format!("{winner} wins, whatever {} plays.", !winner),
@@ -24,7 +26,8 @@ impl Explanation {
     }
 
     pub(super) fn sections(&self) -> Vec<Section> {
-        let (mut scene, opponent) = (Scene::new(self.position()), !self.position().to_move());
+        let mut scene = Scene::new(self.position());
+        let opponent = !self.position().to_move();
         if self.position().winner().is_some() {
             return Vec::new();
         }
@@ -44,7 +47,8 @@ impl Explanation {
     fn settled(&self, scene: &Scene) -> Vec<Item> {
         let mut items = Vec::new();
         for color in Color::ALL {
-            let (mut item, captured) = (Item::default(), self.inferior.captured(color));
+            let mut item = Item::default();
+            let captured = self.inferior.captured(color);
             let joined =
                 scene.links(item.say(color), " has joined ", color, self.joined(color), None);
             if !captured.is_empty() {
@@ -54,14 +58,17 @@ impl Explanation {
             item.say(".");
             items.extend((joined || !captured.is_empty()).then_some(item));
         }
-        let (dead, mut item) = (self.inferior.dead(), Item::default());
+        let dead = self.inferior.dead();
+        let mut item = Item::default();
         item.say("Dead: ").show(dead, scene.sight(self.winner(), dead, None)).say(".");
         items.extend((!dead.is_empty()).then_some(item));
         items
     }
 
     fn win(&self, mut scene: Scene) -> Vec<Item> {
-        let (mut items, mut item, winner) = (Vec::new(), Item::default(), self.winner());
+        let mut items = Vec::new();
+        let mut item = Item::default();
+        let winner = self.winner();
         let room = ROOM_PER_ROW * self.position().size().rows().max(6);
         match self.winning_move {
             Some(best) => scene.play(&mut item, Some(best)),
@@ -74,7 +81,8 @@ impl Explanation {
             && self.winning_moves() != self.position().empty()
             && self.winning_move.is_some_and(|best| !idle.contains(best))
         {
-            let (mut item, verb) = (Item::default(), if idle.len() == 1 { "is" } else { "are" });
+            let mut item = Item::default();
+            let verb = if idle.len() == 1 { "is" } else { "are" };
             item.say(format!(
                 "{} {verb} captured by {}, and can only put off the real move.",
                 names(idle, "and"),
@@ -87,9 +95,11 @@ impl Explanation {
 }
 
 fn threats(scene: &Scene, owner: Color, fight: &Fight) -> Vec<Item> {
-    let (mut items, mut last) = (Vec::new(), Item::default());
+    let mut items = Vec::new();
+    let mut last = Item::default();
     for threat in &fight.threats {
-        let (mut item, key) = (Item::default(), Some(threat.key));
+        let mut item = Item::default();
+        let key = Some(threat.key);
         item.show(
             format!("{} [{}]", threat.key, threat.carrier()),
             scene.sight(owner, threat.carrier(), key),
@@ -102,7 +112,8 @@ fn threats(scene: &Scene, owner: Color, fight: &Fight) -> Vec<Item> {
         item.say(ending);
         items.push(item);
         if (1..UNTOLD).contains(&threat.line.cost) {
-            let (mut scene, mut detail) = (scene.clone(), Item::new(1, Medium::Page));
+            let mut scene = scene.clone();
+            let mut detail = Item::new(1, Medium::Page);
             scene.play(&mut detail, None);
             scene.play(detail.say(" "), key);
             scene.tell(detail, &threat.line, 0, &mut items);
@@ -133,7 +144,8 @@ fn failures(scene: &Scene, owner: Color, fight: &Fight) -> Vec<Item> {
     }
     let mut items = Vec::new();
     for alike in replies {
-        let (reply, mut item) = (alike[0].reply, Item::default());
+        let reply = alike[0].reply;
+        let mut item = Item::default();
         let tries = alike.iter().fold(CellSet::EMPTY, |all, each| all | each.tries);
         let verb = ["falls", "both fall"].get(tries.len() - 1).unwrap_or(&"all fall");
         item.show(names(tries, "and"), scene.sight(!owner, tries, None))
@@ -142,7 +154,8 @@ fn failures(scene: &Scene, owner: Color, fight: &Fight) -> Vec<Item> {
             .say(".");
         items.push(item);
         for variation in alike {
-            let (mut scene, mut detail) = (scene.clone(), Item::new(1, Medium::Page));
+            let mut scene = scene.clone();
+            let mut detail = Item::new(1, Medium::Page);
             scene.exchange(&mut detail, fight, variation);
             scene.tell(detail, &variation.line, 0, &mut items);
         }

@@ -1,109 +1,133 @@
-//! Solving a game from its end. All the questions share one search, so each finds the later
+//! Solving a game from its end. All the questions share one searcher, so each finds the later
 //! positions in its table, and their carriers refute most of the other moves.
 
-use gamecore::{Budget, Game, Meter, Stop};
-use hexboard::record::{Action, Record};
-use hexboard::{CellSet, Move};
+use gamecore::{Game, Meter, Stop, Verdict};
+use hexboard::record::Action;
+use hexboard::{Cell, Color, Move, Position};
 
-use super::{Review, Turn};
-use crate::{Searcher, Solver};
+use super::turn::{Stage, Turn};
+use crate::Searcher;
 
-/// The fewest nodes that the other moves at a mistake get before the review goes further back.
+/// The other moves at a mistake get a first look before the review goes further back. It may take
+/// half as many nodes as the review has so far, or this many, which settle most small boards.
 const FIRST_LOOK: u64 = 2000;
 
-impl Solver {
-    /// Solves the positions of a game's main line from the last to the first, as far as the budget
-    /// reaches, and finds every winning move where a win was thrown away.
-    ///
-    /// A record does not say whether the swap rule was in force, so moves are valued without it.
-    pub fn review(&self, record: &Record, budget: &Budget) -> Review {
-        let mut turns: Vec<Turn> = record
-            .main_line()
-            .filter_map(|node| {
-                let ((color, action), before) = (node.turn()?, *node.parent()?.position());
-                Some(Turn {
-                    number: node.number() + usize::from(action.gives_up()),
-                    color,
-                    action,
-                    before: if action.gives_up() { before } else { before.with_to_move(color) },
-                    after: *node.position(),
-                    winners: [None; 2],
-                    winning: CellSet::EMPTY,
-                    undecided: CellSet::EMPTY,
-                })
-            })
-            .collect();
-        let meter = budget.start();
-        let stop = judge(&mut Searcher::new(*self), &meter, &mut turns).err();
-        Review { record: record.clone(), turns, stop, spent: meter.progress() }
+/// Fills in as much of the turns as the meter allows.
+pub(super) fn judge(
+    searcher: &mut Searcher,
+    turns: &mut [Turn],
+    meter: &Meter,
+) -> Result<(), Stop> {
+    turns.iter_mut().for_each(judge_by_swap_rule);
+    let mut judge = Judge { searcher, meter, last: None };
+    for turn in turns.iter_mut().rev() {
+        if matches!(turn.stage, Stage::Early | Stage::Offer) {
+            break;
+        }
+        meter.check()?;
+        judge.find_winners(turn)?;
+        if turn.is_mistake() == Some(true) && turn.before.to_move() == turn.color && !turn.swap_wins
+        {
+            judge.first_look(turn)?;
+        }
+    }
+    turns.iter_mut().rev().try_for_each(|turn| judge.value_moves(turn, meter))
+}
+
+/// What takes no search: a player who may swap wins, by taking whichever side wins. The opponent
+/// escapes that only by ending the game first.
+fn judge_by_swap_rule(turn: &mut Turn) {
+    match turn.stage {
+        Stage::Choice => turn.winner_before = Some(turn.color),
+        Stage::Offer => {
+            let ends_the_game = |cell: &Cell| turn.before.after(cell).winner().is_some();
+            turn.winning = turn.before.moves().filter(ends_the_game).collect();
+            turn.winner_before =
+                Some(if turn.winning.is_empty() { !turn.color } else { turn.color });
+            turn.winner_after = Some(!turn.color);
+        }
+        Stage::Early | Stage::PerhapsOffer | Stage::Play => {}
     }
 }
 
-fn judge(searcher: &mut Searcher, meter: &Meter, turns: &mut [Turn]) -> Result<(), Stop> {
-    let mut later = None;
-    for turn in turns.iter_mut().rev() {
-        let after = match later.filter(|&(position, _)| position == turn.after) {
-            Some((_, winner)) => winner,
-            None => turn.after.winner().map_or_else(
-                || searcher.decide(&turn.after, &meter.remaining()).map(|it| it.winner),
-                Ok,
-            )?,
-        };
-        turn.winners[1] = Some(after);
+struct Judge<'a> {
+    searcher: &'a mut Searcher,
+    meter: &'a Meter,
+    /// The position before the turn last judged, and its winner if nobody swaps.
+    last: Option<(Position, Color)>,
+}
+
+impl Judge<'_> {
+    /// Who wins a position if nobody swaps.
+    fn winner(&mut self, position: &Position) -> Result<Color, Stop> {
+        let known = self.last.filter(|(last, _)| last == position).map(|(_, winner)| winner);
+        match position.winner().or(known) {
+            Some(winner) => Ok(winner),
+            None => Ok(self.searcher.decide(position, &self.meter.remaining())?.winner),
+        }
+    }
+
+    fn find_winners(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+        let after = self.winner(&turn.after)?;
+        // A turn that is not yet known to be a mistake must not look like one if the search stops.
+        if turn.stage != Stage::Choice {
+            turn.winner_after = Some(after);
+        }
         let before = match turn.action {
             // The position is the same, or its mirror image with the colours exchanged.
             Action::Resign | Action::Forfeit | Action::Move(Move::SwapSides) => after,
             Action::Move(Move::SwapPieces) => !after,
-            _ if after == turn.color => after,
-            _ => searcher.decide(&turn.before, &meter.remaining())?.winner,
+            _ if after == turn.color && turn.after.to_move() != turn.color => after,
+            _ => self.winner(&turn.before)?,
         };
-        turn.winners[0] = Some(before);
-        later = Some((turn.before, before));
-        if turn.is_mistake() == Some(true) && turn.before.to_move() == turn.color {
-            turn.undecided = turn.before.moves().collect();
-            let nodes = FIRST_LOOK.max(meter.progress().nodes() / 2);
-            first_look(searcher, meter, turn, nodes)?;
-        }
-    }
-    turns.iter_mut().rev().try_for_each(|turn| value_moves(searcher, meter, turn))
-}
-
-fn first_look(
-    searcher: &mut Searcher,
-    meter: &Meter,
-    turn: &mut Turn,
-    nodes: u64,
-) -> Result<(), Stop> {
-    if turn.undecided.is_empty() {
-        return Ok(());
-    }
-    turn.winning = searcher
-        .winning_move(&turn.before, &meter.remaining())?
-        .or(turn.undecided.first())
-        .into_iter()
-        .collect();
-    turn.undecided -= turn.winning;
-    if let Action::Move(Move::Place(cell)) = turn.action {
-        turn.undecided &= searcher.decide(&turn.after, &meter.remaining())?.carrier - cell.into();
-    }
-    match value_moves(searcher, &meter.remaining().with_nodes(nodes).start(), turn) {
-        Err(Stop::Nodes) if meter.stop().is_none() => Ok(()),
-        valued => valued,
-    }
-}
-
-/// Settles the undecided moves.
-fn value_moves(searcher: &mut Searcher, meter: &Meter, turn: &mut Turn) -> Result<(), Stop> {
-    while let Some(cell) = turn.undecided.first() {
-        let next = turn.before.after(&cell);
-        let found = searcher.decide(&next, &meter.remaining())?;
-        turn.undecided.remove(cell);
-        if found.winner == turn.color {
-            turn.winning.insert(cell);
+        self.last = Some((turn.before, before));
+        if turn.stage == Stage::Choice {
+            turn.winner_after = Some(if turn.action.gives_up() { turn.color } else { after });
+            turn.swap_wins = turn.is_mistake() == Some(true) && before != turn.color;
         } else {
-            // The opponent wins even if all cells outside the carrier are the player's.
-            turn.undecided &= found.carrier;
+            turn.winner_before = Some(before);
+        }
+        Ok(())
+    }
+
+    /// Finds one move that would have kept the win, and values the others that come cheaply.
+    fn first_look(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+        turn.undecided = turn.before.moves().collect();
+        if let Action::Move(Move::Place(played)) = turn.action {
+            turn.undecided.remove(played);
+            self.value_move(turn, played, self.meter)?;
+        }
+        if turn.undecided.is_empty() {
+            return Ok(());
+        }
+        let best = self.searcher.winning_move(&turn.before, &self.meter.remaining())?;
+        turn.winning = best.or(turn.undecided.first()).into_iter().collect();
+        turn.undecided -= turn.winning;
+
+        let nodes = FIRST_LOOK.max(self.meter.progress().nodes() / 2);
+        match self.value_moves(turn, &self.meter.remaining().with_nodes(nodes).start()) {
+            Err(Stop::Nodes) => self.meter.stop().map_or(Ok(()), Err),
+            valued => valued,
         }
     }
-    Ok(())
+
+    fn value_moves(&mut self, turn: &mut Turn, meter: &Meter) -> Result<(), Stop> {
+        while let Some(cell) = turn.undecided.first() {
+            meter.check()?;
+            self.value_move(turn, cell, meter)?;
+        }
+        Ok(())
+    }
+
+    fn value_move(&mut self, turn: &mut Turn, cell: Cell, meter: &Meter) -> Result<(), Stop> {
+        let value = self.searcher.value(&turn.before, cell, &meter.remaining());
+        match value.map_err(|_| Stop::Fault)? {
+            Verdict::Yes(_) => turn.winning |= cell.into(),
+            // The opponent wins even if all cells outside the carrier are the player's.
+            Verdict::No(carrier) => turn.undecided &= carrier,
+            Verdict::Unknown(stop) => return Err(stop),
+        }
+        turn.undecided.remove(cell);
+        Ok(())
+    }
 }

@@ -13,13 +13,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod annotate;
 mod backward;
 mod page;
+#[cfg(feature = "serde")]
+mod serial;
+mod turn;
 mod words;
 
-use gamecore::{Progress, Stop};
-use hexboard::record::{Action, Record};
-use hexboard::{CellSet, Color, Move, Position};
+use gamecore::{Budget, Progress, Stop};
+use hexboard::record::{Node, Record};
+
+use crate::{Searcher, Solver};
+use turn::Stage;
+pub use turn::Turn;
 
 /// What was proved about the main line of a game. It prints as text.
 #[derive(Clone, Debug)]
@@ -30,18 +37,40 @@ pub struct Review {
     spent: Progress,
 }
 
-/// One turn of a reviewed game.
-#[derive(Clone, Debug)]
-pub struct Turn {
-    number: usize,
-    color: Color,
-    action: Action,
-    before: Position,
-    after: Position,
-    /// Before it and after it.
-    winners: [Option<Color>; 2],
-    winning: CellSet,
-    undecided: CellSet,
+impl Solver {
+    /// Does [`Searcher::review`] on a new searcher.
+    pub fn review(&self, record: &Record, budget: &Budget) -> Review {
+        Searcher::once(*self).review(record, budget)
+    }
+}
+
+impl Searcher {
+    /// Solves the positions of a game's main line from the last to the first, as far as the budget
+    /// reaches, and finds every winning move where a win was thrown away. A finished review is the
+    /// same with any number of threads.
+    ///
+    /// The swap rule counts if the record [shows](Review::swap_rule) that it was in force.
+    pub fn review(&mut self, record: &Record, budget: &Budget) -> Review {
+        let end = record.main_line().last().unwrap_or(record.root());
+        self.review_to(end, record.clone(), budget)
+    }
+
+    /// Reviews only the moves that lead to the record's cursor. A swap that comes later still
+    /// shows that the rule was in force.
+    pub fn review_to_cursor(&mut self, record: &Record, budget: &Budget) -> Review {
+        if record.is_at_end() {
+            return self.review(record, budget);
+        }
+        self.review_to(record.current(), record.truncated(), budget)
+    }
+
+    /// The main line of `record` must be the line that leads to `end`.
+    fn review_to(&mut self, end: Node<'_>, record: Record, budget: &Budget) -> Review {
+        let meter = budget.start();
+        let mut turns = turn::leading_to(end);
+        let stop = backward::judge(self, &mut turns, &meter).err();
+        Review { record, turns, stop, spent: meter.progress() }
+    }
 }
 
 impl Review {
@@ -55,6 +84,21 @@ impl Review {
         self.turns.iter().filter(|turn| turn.is_mistake() == Some(true))
     }
 
+    /// Whether the game had the swap rule, which lets the second player take over the first move.
+    ///
+    /// It had if the record has a swap, as a move or as the start of a variation. The player who may
+    /// swap can then always take the winning side, so the move before is no mistake.
+    ///
+    /// A game from the empty board with no swap in it may have had the rule or not. This is then
+    /// `None`, and the first two moves are valued without the rule.
+    pub fn swap_rule(&self) -> Option<bool> {
+        match self.turns.first().map(|turn| turn.stage) {
+            Some(Stage::PerhapsOffer) => None,
+            Some(Stage::Play) | None => Some(false),
+            Some(Stage::Early | Stage::Offer | Stage::Choice) => Some(true),
+        }
+    }
+
     /// Why the review ended before it had settled everything, if it did.
     pub fn stop(&self) -> Option<Stop> {
         self.stop
@@ -65,103 +109,17 @@ impl Review {
         self.spent
     }
 
-    /// The game with its own comments and variations, a comment on each move that was judged, and
-    /// each mistake marked, with the moves that kept the win as variations.
-    pub fn record(&self) -> Record {
-        let mut record = self.record.clone();
-        let marked = self.turns.iter().filter(|turn| turn.winners[1].is_some());
-        for turn in marked {
-            // These moves come from the record, so nothing here can fail.
-            let _ = turn.annotate(&mut record);
-        }
-        while record.back() {}
-        record.comment(&words::summary(self));
-        record
-    }
-
     /// One self-contained web page, with a picture of each mistake.
     ///
     /// If there are very many, the earliest are told in words alone.
     pub fn html(&self) -> String {
         page::html(self)
     }
-}
 
-impl Turn {
-    /// The move's number, from 1. A resignation has that of the move that did not come.
-    pub fn number(&self) -> usize {
-        self.number
-    }
-
-    /// Who acted.
-    pub fn color(&self) -> Color {
-        self.color
-    }
-
-    /// What they did.
-    pub fn action(&self) -> Action {
-        self.action
-    }
-
-    /// The position before it.
-    pub fn position(&self) -> &Position {
-        &self.before
-    }
-
-    /// Who wins the position before it with perfect play, if that was proved.
-    pub fn winner_before(&self) -> Option<Color> {
-        self.winners[0]
-    }
-
-    /// Who wins the position after it, if that was proved. Giving up leaves the position as it was.
-    pub fn winner_after(&self) -> Option<Color> {
-        self.winners[1]
-    }
-
-    /// Whether the player was winning before it and not after, if that is known. Resigning a won
-    /// position is a mistake, and so is swapping one away.
-    pub fn is_mistake(&self) -> Option<bool> {
-        let [before, after] = self.winners.map(|winner| winner.map(|it| it == self.color));
-        match self.action {
-            Action::Forfeit => Some(false),
-            Action::Resign | Action::Move(Move::SwapSides | Move::SwapPieces) => before,
-            _ if after == Some(true) => Some(false),
-            _ => before,
-        }
-    }
-
-    /// For a mistake on the player's own turn, the moves proved to keep the win. They are all that do
-    /// if none is undecided.
-    pub fn winning_moves(&self) -> CellSet {
-        self.winning
-    }
-
-    /// For a mistake, the other moves that the budget did not settle.
-    pub fn undecided_moves(&self) -> CellSet {
-        self.undecided
-    }
-
-    fn annotate(&self, record: &mut Record) -> Result<(), hexboard::Error> {
-        record.seek(self.number - 1)?;
-        // Giving up is no move, so the cursor is already past it.
-        while self.action.gives_up()
-            && record.current().turn() != Some((self.color, self.action))
-            && record.back()
-        {}
-        if !self.action.gives_up() {
-            record.play(self.color, self.action)?;
-        }
-        record.comment(&words::verdict(self));
-        if self.is_mistake() == Some(true) {
-            record.mark_mistake();
-            self.winning.iter().for_each(|cell| record.label(cell, "!"));
-            record.back();
-            for cell in self.winning {
-                record.play(self.color, cell)?;
-                record.comment(&format!("This keeps {}'s win.", self.color));
-                record.back();
-            }
-        }
-        Ok(())
+    /// How many mistakes, counted from the end, get a diagram or variations. Those are far larger
+    /// than a move, and with passes a game can be of any length. So it is as many as a game without
+    /// passes has turns: one for each cell, a swap and a resignation.
+    fn most_shown(&self) -> usize {
+        self.record.position().size().area() + 2
     }
 }

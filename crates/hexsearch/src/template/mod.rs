@@ -16,28 +16,24 @@
 //! [`catalogue`] has the commonly named templates, and [`recognise`] finds them in a position.
 //!
 //! A call that searches may solve many positions. Its [`Budget`](gamecore::Budget) covers them all.
+//! [`Searcher::study`](crate::Searcher::study) answers several questions about one template, and
+//! each reuses the work done for the others.
 
-mod bounds;
-mod catalogue;
-mod embedding;
-mod error;
-mod exhaustive;
-mod intrusion;
-mod ladder;
-mod links;
-mod minimal;
-mod motion;
-mod outcome;
-mod prover;
-mod rank;
-mod recognise;
-mod shape;
+// The folders, in the order in which a question passes through them:
+//
+// claim/    what is asked: a template or a ladder, checked as it is made
+// named/    the claims that have names, and where they stand in a position
+// prove/    who wins one template, by four exact methods
+// study/    the questions that take many such answers, and their results
+// report/   those results as text, and their `serde` forms
 
-pub use catalogue::{Entry, catalogue};
-pub use error::Error;
-pub use intrusion::Intrusion;
-pub use ladder::Ladder;
-pub use minimal::{Flaw, Shrunk};
-pub use outcome::{Method, Outcome};
-pub use recognise::{Sighting, recognise};
-pub use shape::Template;
+mod claim;
+mod named;
+mod prove;
+mod report;
+mod study;
+
+pub use claim::{Error, Ladder, Template};
+pub use named::{Entry, Sighting, Sightings, catalogue, recognise};
+pub use prove::Method;
+pub use study::{Escape, Flaw, Intrusion, Outcome, Questions, Shrunk, Study};

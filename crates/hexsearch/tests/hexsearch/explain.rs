@@ -1,15 +1,17 @@
 //! Explanations: true, complete, the same as their proofs, and as short as a player's.
 
-#[expect(dead_code, reason = "the solvers are for the other tests")]
+use fastrand::Rng;
 use gamecore::reference::winning_moves;
-use gamecore::{Budget, Stop};
+use gamecore::{Budget, Game, Stop};
 use hexboard::proof::{Strategy as Player, check};
+use hexboard::record::{Node, Record};
 use hexboard::{CellSet, Position};
-use hexsearch::Solver;
 use hexsearch::explain::{Explanation, Fight, Line, Reason};
+use hexsearch::{Searcher, Solver};
 use proptest::prelude::*;
 
 use crate::common::{config, positions};
+use crate::games::{any_cell, empty, nodes, winner};
 
 fn explain(position: &Position) -> Explanation {
     Solver::new().explain(position, &Budget::new()).unwrap()
@@ -159,4 +161,45 @@ fn a_budget_that_runs_out_gives_no_explanation() {
         );
     }
     assert_consistent(&solver.explain(&puzzle, &Budget::new().with_memory(1 << 20)).unwrap());
+}
+
+#[test]
+fn every_refutation_in_an_exported_solution_wins() {
+    fn walk(node: Node<'_>, checked: &mut usize) {
+        if node.comment().is_some_and(|it| it.starts_with("This fails")) {
+            let reply = node.children().next().unwrap();
+            assert_eq!(winner(reply.position()), reply.turn().unwrap().0);
+            *checked += 1;
+        }
+        node.children().for_each(|child| walk(child, checked));
+    }
+    let (mut rng, mut checked) = (Rng::with_seed(1979), 0);
+    for _ in 0..25 {
+        let position =
+            (0..rng.u8(2..6)).fold(empty("5"), |it, _| it.after(&any_cell(&mut rng, &it)));
+        let explanation = Solver::new().explain(&position, &Budget::new()).unwrap();
+        let record: Record = explanation.record().sgf().parse().unwrap();
+        assert_eq!(record.root().position(), &position);
+        walk(record.root(), &mut checked);
+    }
+    assert!(checked > 50, "{checked}");
+}
+
+#[test]
+fn an_explanation_that_is_cut_short_says_what_it_proved_and_nothing_false() {
+    let puzzle: Position = DEMER.parse().unwrap();
+    let whole = explain(&puzzle);
+    let mut known = Vec::new();
+    for limit in [0, whole.spent().nodes() / 4, whole.spent().nodes() - 1] {
+        let job = nodes(limit).start();
+        let cut_short = Searcher::default().explain(&puzzle, &job.remaining()).unwrap_err();
+        assert!(cut_short.stop() == Stop::Nodes && job.progress().nodes() <= limit);
+        assert!(cut_short.winner().is_none_or(|winner| winner == whole.winner()));
+        let possible = cut_short.winning_moves() | cut_short.undecided_moves();
+        assert!(cut_short.winning_moves().is_subset(whole.winning_moves()));
+        assert!(whole.winning_moves().is_subset(possible));
+        known.push(cut_short.to_string());
+    }
+    assert!(known[0].ends_with("Unknown: out of nodes."), "{}", known[0]);
+    assert!(known[2].contains("Black wins with a3 (*).\nThe explanation was not"), "{}", known[2]);
 }

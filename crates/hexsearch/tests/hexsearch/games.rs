@@ -1,29 +1,27 @@
-//! Playing, reviewing and composing, against fresh searches of the solver.
+//! Playing, against fresh searches of the solver.
 
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use gamecore::{Budget, Cancel, Game, Stop};
-use hexboard::record::{Action, Node, Record};
+use gamecore::{Budget, Cancel, Game};
 use hexboard::{Cell, CellSet, Color, Position};
 use hexsearch::Solver;
-use hexsearch::compose::{Composer, Grade};
 use hexsearch::htp::Engine;
 use hexsearch::play::{Outlook, Player};
 
-fn empty(size: &str) -> Position {
+pub fn empty(size: &str) -> Position {
     Position::new(size.parse().unwrap())
 }
 
-fn any_cell(rng: &mut Rng, position: &Position) -> Cell {
+pub fn any_cell(rng: &mut Rng, position: &Position) -> Cell {
     position.empty().iter().nth(rng.usize(..position.empty().len())).unwrap()
 }
 
-fn winner(position: &Position) -> Color {
+pub fn winner(position: &Position) -> Color {
     Solver::new().solve(position, &Budget::new()).winner().unwrap()
 }
 
-fn nodes(nodes: u64) -> Budget {
+pub fn nodes(nodes: u64) -> Budget {
     Budget::new().with_nodes(nodes)
 }
 
@@ -116,134 +114,6 @@ fn the_swap_is_exact_on_a_small_board_and_sensible_on_a_large_one() {
     }
     let opening = player.opening(empty("11").size(), &nodes(30));
     assert!(opening.col().min(opening.row()) < 3 || opening.col().max(opening.row()) > 7);
-}
-
-fn random_game(rng: &mut Rng, size: &str) -> Record {
-    let mut record = Record::new(empty(size));
-    while record.position().winner().is_none() {
-        let position = *record.position();
-        let action = if rng.u8(..12) == 0 { Action::Pass } else { any_cell(rng, &position).into() };
-        record.play(position.to_move(), action).unwrap();
-    }
-    record
-}
-
-#[test]
-fn a_review_agrees_with_solving_each_position_afresh() {
-    let (mut rng, mut mistakes) = (Rng::with_seed(2008), 0);
-    for round in 0..24 {
-        let record = random_game(&mut rng, ["4", "5", "5x4"][round % 3]);
-        let review = Solver::new().review(&record, &Budget::new());
-        assert_eq!((review.stop(), review.turns().len()), (None, record.moves()));
-        let annotated: Record = review.record().sgf().parse().unwrap();
-        for (turn, node) in review.turns().iter().zip(annotated.main_line().skip(1)) {
-            let solution = Solver::new().solve_all(turn.position(), &Budget::new());
-            let threw =
-                solution.winner() == Some(turn.color()) && winner(node.position()) != turn.color();
-            assert_eq!((turn.winner_before(), turn.is_mistake()), (solution.winner(), Some(threw)));
-            assert_eq!(node.property("BM").is_some(), threw);
-            if threw {
-                assert_eq!(turn.winning_moves(), solution.winning_moves());
-                assert_eq!(
-                    node.parent().unwrap().children().count(),
-                    1 + turn.winning_moves().len()
-                );
-                mistakes += 1;
-            }
-        }
-        // A review that is cut short says less, and nothing different.
-        for (partial, whole) in
-            Solver::new().review(&record, &nodes(6)).turns().iter().zip(review.turns())
-        {
-            assert!(partial.is_mistake().is_none_or(|it| Some(it) == whole.is_mistake()));
-            assert!(partial.winning_moves().is_subset(whole.winning_moves()));
-            let possible = partial.winning_moves() | partial.undecided_moves();
-            assert!(
-                partial.is_mistake() != Some(true) || whole.winning_moves().is_subset(possible)
-            );
-        }
-    }
-    assert!(mistakes > 40);
-}
-
-#[test]
-fn swaps_and_resignations_are_judged_too() {
-    for (game, numbers) in [
-        ("3x3 b2 swap-pieces a1", &[][..]),
-        ("3x3 a1 swap-pieces b2", &[1, 2]),
-        ("3x3 a1 swap-sides b2", &[1, 2]),
-        ("3x3 b2 a1 resign", &[3]),
-        ("3x3 b2 a1 forfeit", &[]),
-    ] {
-        let review = Solver::new().review(&game.parse().unwrap(), &Budget::new());
-        assert_eq!(review.mistakes().map(|it| it.number()).collect::<Vec<_>>(), numbers, "{game}");
-        assert_eq!(review.record().sgf().matches("BM[").count(), numbers.len());
-    }
-}
-
-#[test]
-fn names_and_comments_stay_text_in_a_review() {
-    let (nasty, mut record) = ("<script>]\n\x1b[2J", "3x3 a1 b2".parse::<Record>().unwrap());
-    record.set_player(Color::Black, nasty);
-    record.comment(nasty);
-    let review = Solver::new().review(&record, &Budget::new());
-    assert!(!review.html().contains("<script") && review.html().contains("&#60;script"));
-    assert!(review.to_string().starts_with("<script>]  [2J against White"));
-    let back: Record = review.record().sgf().parse().unwrap();
-    assert!(
-        back.player(Color::Black) == Some(nasty)
-            && back.current().comment().unwrap().starts_with(nasty)
-    );
-}
-
-#[test]
-fn a_composed_puzzle_has_one_solution_and_its_seed_repeats_it() {
-    let composer = Composer::new("5".parse().unwrap(), 7).unwrap();
-    let (mut steady, mut interrupted, mut seen) = (composer.clone(), composer, Vec::new());
-    for _ in 0..4 {
-        let puzzle = steady.compose(&Budget::new()).unwrap();
-        let position = *puzzle.position();
-        let winning: CellSet = position
-            .moves()
-            .filter(|it| winner(&position.after(it)) == position.to_move())
-            .collect();
-        assert_eq!(winning, puzzle.solution().into());
-        assert!(
-            puzzle.proof().claim().covers_all_moves()
-                && puzzle.obvious_moves().is_disjoint(winning)
-        );
-        assert!(!seen.contains(&position.canonical().0));
-        seen.push(position.canonical().0);
-        assert_eq!(interrupted.compose(&nodes(0)).unwrap_err(), Stop::Nodes);
-        assert_eq!(interrupted.compose(&Budget::new()).unwrap().position(), &position);
-    }
-    assert_eq!(
-        steady.with_grade(Grade::Medium).compose(&Budget::new()).unwrap().grade(),
-        Grade::Medium
-    );
-    assert!(Composer::new("3".parse().unwrap(), 7).is_err());
-}
-
-#[test]
-fn every_refutation_in_an_exported_solution_wins() {
-    fn walk(node: Node<'_>, checked: &mut usize) {
-        if node.comment().is_some_and(|it| it.starts_with("This fails")) {
-            let reply = node.children().next().unwrap();
-            assert_eq!(winner(reply.position()), reply.turn().unwrap().0);
-            *checked += 1;
-        }
-        node.children().for_each(|child| walk(child, checked));
-    }
-    let (mut rng, mut checked) = (Rng::with_seed(1979), 0);
-    for _ in 0..25 {
-        let position =
-            (0..rng.u8(2..6)).fold(empty("5"), |it, _| it.after(&any_cell(&mut rng, &it)));
-        let explanation = Solver::new().explain(&position, &Budget::new()).unwrap();
-        let record: Record = explanation.record().sgf().parse().unwrap();
-        assert_eq!(record.root().position(), &position);
-        walk(record.root(), &mut checked);
-    }
-    assert!(checked > 50, "{checked}");
 }
 
 #[test]

@@ -2,14 +2,13 @@
 
 mod checkpoints;
 mod common;
+mod compose;
 mod explain;
 mod games;
 mod proofs;
+mod review;
 mod searcher;
 mod solver;
 mod soundness;
 mod template;
-mod template_catalogue;
-mod template_ladders;
-mod template_limits;
 mod threads;

@@ -1,0 +1,179 @@
+//! The turns of a game, and what makes one a mistake.
+
+use std::iter::successors;
+
+use hexboard::record::{Action, Node};
+use hexboard::{CellSet, Color, Move, Position};
+
+/// One turn of a reviewed game.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub(super) number: usize,
+    pub(super) color: Color,
+    pub(super) action: Action,
+    pub(super) stage: Stage,
+    pub(super) before: Position,
+    pub(super) after: Position,
+    pub(super) winner_before: Option<Color>,
+    pub(super) winner_after: Option<Color>,
+    pub(super) winning: CellSet,
+    pub(super) undecided: CellSet,
+    pub(super) swap_wins: bool,
+}
+
+/// How the swap rule bears on a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    /// A swap comes more than one turn later, by some rule that the record does not state.
+    Early,
+    /// The opponent may answer it by swapping.
+    Offer,
+    /// The first move of a game that may have had the swap rule.
+    PerhapsOffer,
+    /// The player may swap.
+    Choice,
+    /// No swap is to come.
+    Play,
+}
+
+impl Turn {
+    /// The move's number, from 1. A resignation has that of the move that did not come.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Who acted.
+    pub fn color(&self) -> Color {
+        self.color
+    }
+
+    /// What they did.
+    pub fn action(&self) -> Action {
+        self.action
+    }
+
+    /// The position before it.
+    pub fn position(&self) -> &Position {
+        &self.before
+    }
+
+    /// Who wins the position before it with perfect play, if that was proved.
+    pub fn winner_before(&self) -> Option<Color> {
+        self.winner_before
+    }
+
+    /// Who wins the position after it, if that was proved. Giving up leaves the position as it was.
+    /// If the same player makes the next move too, that player is taken to be the one to move.
+    pub fn winner_after(&self) -> Option<Color> {
+        self.winner_after
+    }
+
+    /// Whether the player was winning before it and not after, if that is known. Resigning a won
+    /// position is a mistake, and so is swapping one away.
+    pub fn is_mistake(&self) -> Option<bool> {
+        let swaps_sides = self.action == Action::Move(Move::SwapSides);
+        let color_after = if swaps_sides { !self.color } else { self.color };
+        let was_winning = self.winner_before.map(|winner| winner == self.color);
+        let is_winning = self.winner_after.map(|winner| winner == color_after);
+        match (self.action, was_winning, is_winning) {
+            (Action::Forfeit, ..) => Some(false),
+            (Action::Resign, ..) | (.., Some(false)) | (_, Some(false), None) => was_winning,
+            (.., Some(true)) => Some(false),
+            (.., None) => None,
+        }
+    }
+
+    /// For a mistake on the player's own turn, the cells proved to keep the win. They are all that do
+    /// if none is undecided.
+    pub fn winning_moves(&self) -> CellSet {
+        self.winning
+    }
+
+    /// For a mistake, the other moves that the budget did not settle.
+    pub fn undecided_moves(&self) -> CellSet {
+        self.undecided
+    }
+
+    /// For a mistake, whether the way to keep the win was to swap.
+    pub fn swap_wins(&self) -> bool {
+        self.swap_wins
+    }
+
+    /// The turn at a node, if it has one, with nothing judged yet.
+    fn at(node: Node<'_>) -> Option<Turn> {
+        let (color, action) = node.turn()?;
+        let parent = node.parent()?;
+        let before = *parent.position();
+        let is_swap =
+            |other: Node<'_>| other.turn().is_some_and(|(by, it)| by == color && it.is_swap());
+        Some(Turn {
+            number: node.number() + usize::from(action.gives_up()),
+            color,
+            action,
+            stage: if parent.children().any(is_swap) { Stage::Choice } else { Stage::Play },
+            before: if action.gives_up() { before } else { before.with_to_move(color) },
+            after: *node.position(),
+            winner_before: None,
+            winner_after: None,
+            winning: CellSet::EMPTY,
+            undecided: CellSet::EMPTY,
+            swap_wins: false,
+        })
+    }
+
+    fn places_a_stone(&self) -> bool {
+        matches!(self.action, Action::Move(Move::Place(_)))
+    }
+
+    /// Whether another turn starts from the stones that this one leaves, with no set-up between.
+    fn leads_to(&self, next: &Turn) -> bool {
+        self.after.with_to_move(next.before.to_move()) == next.before
+    }
+}
+
+/// The turns from the start of a game to one of its nodes. Each must be judged by what could follow
+/// it, so the turns after that node are looked at too.
+pub(super) fn leading_to(end: Node<'_>) -> Vec<Turn> {
+    let mut turns: Vec<Turn> = successors(Some(end), Node::parent).filter_map(Turn::at).collect();
+    turns.reverse();
+    let wanted = turns.len();
+    let later = successors(end.children().next(), |node| node.children().next());
+    turns.extend(later.filter_map(Turn::at));
+
+    // A player who moves twice in a row, as with handicap stones, never gave the turn away.
+    for at in 1..turns.len() {
+        let [turn, next] = &mut turns[at - 1..=at] else { continue };
+        let moves_again = next.color == turn.color && next.places_a_stone();
+        if turn.places_a_stone() && moves_again && turn.leads_to(next) {
+            turn.after = next.before;
+        }
+    }
+    mark_stages(&mut turns);
+    turns.truncate(wanted);
+    turns
+}
+
+/// Marks the turns that come before the last chance to swap.
+fn mark_stages(turns: &mut [Turn]) {
+    let Some(at) = turns.iter().rposition(|turn| turn.stage == Stage::Choice) else {
+        if let Some(first) = turns.first_mut()
+            && first.places_a_stone()
+            && first.before.empty() == first.before.size().cells()
+            && first.after.winner().is_none()
+            && first.after.to_move() != first.color
+        {
+            first.stage = Stage::PerhapsOffer;
+        }
+        return;
+    };
+    let (earlier, rest) = turns.split_at_mut(at);
+    let choice = &rest[0];
+    earlier.iter_mut().for_each(|turn| turn.stage = Stage::Early);
+    if let Some(last) = earlier.last_mut()
+        && last.places_a_stone()
+        && last.color != choice.color
+        && last.leads_to(choice)
+    {
+        last.stage = Stage::Offer;
+    }
+}

@@ -1,0 +1,7 @@
+//! The templates that have names, and finding them in a position.
+
+mod catalogue;
+mod recognise;
+
+pub use catalogue::{Entry, catalogue};
+pub use recognise::{Sighting, Sightings, recognise};
