@@ -100,7 +100,7 @@ fn under_nohup_a_hang_up_stops_nothing() {
 
 #[test]
 fn unfinished_work_replaces_no_file() {
-    let setup = "heaps values 0.6 --upto 30000 --checkpoint k >/dev/null; cp k old; cp k copy";
+    let setup = "heaps values 0.6 --upto 9000 --checkpoint k >/dev/null; cp k old; cp k copy";
     for command in [
         "values 0.6 --upto 10^6 --nodes 9 --csv old",
         "values 0.6 --upto 10^6 --nodes 9 --svg old",

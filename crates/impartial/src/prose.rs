@@ -3,6 +3,8 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 const WIDTH: usize = 80;
+/// The characters of a user's text that a message repeats: enough to recognise it by.
+const EXCERPT: usize = 80;
 
 /// The heading and then the text, in lines that hang beneath the heading's end.
 pub(crate) fn wrap<'a>(heading: &'a str, text: &'a dyn Display) -> impl Display {
@@ -75,5 +77,8 @@ pub(crate) fn write_list(
 
 /// The start of a user's text, short enough for a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    text.chars().take(60).collect()
+    match text.char_indices().nth(EXCERPT) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
 }

@@ -21,8 +21,7 @@ macro_rules! values {
         impl Value for $integer {
             #[inline(always)]
             fn of(value: usize) -> Self {
-                debug_assert!(Self::try_from(value).is_ok());
-                value as Self
+                Self::try_from(value).expect("a value is below the store's bound")
             }
         }
     )*};
@@ -89,7 +88,7 @@ impl Store {
     }
 
     pub fn slice<T: Value>(&self) -> &[T] {
-        debug_assert_eq!(size_of::<T>(), self.width());
+        assert_eq!(size_of::<T>(), self.width());
         &cast_slice(&self.words)[..self.len]
     }
 

@@ -175,8 +175,11 @@ impl<'a> Plan<'a> {
                     }
                     3 => {
                         for a in least..=(rest - least) / 2 {
-                            for b in (a..=rest - least - a).filter(|&b| close(a, b)) {
-                                note(a, b, rest - a - b);
+                            let first = f[a];
+                            for (b, second) in (a..).zip(&f[a..=rest - least - a]) {
+                                if first ^ second < self.modulus {
+                                    note(a, b, rest - a - b);
+                                }
                             }
                             if a % 64 == 0 {
                                 meter.check()?;

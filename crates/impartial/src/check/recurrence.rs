@@ -35,6 +35,7 @@ pub(super) fn check<T: Copy + Into<u32> + TryFrom<u64>>(
         odd += colour(heap, value as usize);
     }
     let scarce_colour = usize::from(odd < proof.values.len() - odd);
+    let splits_in_two = takes.iter().any(|take| take.parts == 2);
     let mut scarce: Vec<usize> = Vec::new();
 
     // `reached[v] == heap` says that a move from this heap reaches v. No nim-sum is out of its range.
@@ -107,7 +108,7 @@ pub(super) fn check<T: Copy + Into<u32> + TryFrom<u64>>(
             reserve(&mut reached, missing, memory)?;
             reached.resize(2 * missing, usize::MAX);
         }
-        if colour(heap, missing) == scarce_colour {
+        if splits_in_two && colour(heap, missing) == scarce_colour {
             reserve(&mut scarce, 1, memory)?;
             scarce.push(heap);
         }

@@ -58,13 +58,25 @@ impl RarePass {
         self.primed = 0;
     }
 
+    /// How many rare heaps are smaller than this.
+    fn below(&self, size: usize) -> usize {
+        self.heaps.partition_point(|&(part, _)| part < size)
+    }
+
+    /// How many rare heaps can be split off from `total`. It is nearly always all of them.
+    #[inline]
+    fn fitting(&self, shape: &Shape, total: usize) -> usize {
+        let size = (total + 1).saturating_sub(shape.least);
+        if self.last() < size { self.heaps.len() } else { self.below(size) }
+    }
+
     /// The least common value that is no option, or the bound if there is none below it.
     pub fn guess<T: Value>(&mut self, shape: &Shape, values: &[T], heap: usize) -> usize {
         let words = self.options.len();
         let most = shape.pairs[if self.primed == heap { 0 } else { shape.pairs.len() - 1 }];
         self.primed = heap + 1;
         for total in heap - most..=heap - shape.pairs[0] {
-            let parts = self.heaps.partition_point(|&(part, _)| part + shape.least <= total);
+            let parts = self.fitting(shape, total);
             let marks = &mut self.marks[..];
             let last = marks.len().saturating_sub(1);
             for &(part, value) in &self.heaps[..parts] {
@@ -97,27 +109,26 @@ impl RarePass {
         bound: usize,
     ) -> usize {
         let (fewest, most) = (shape.pairs[0], shape.pairs[shape.pairs.len() - 1]);
-        let rare_values =
-            [0, 1].map(|at| std::array::from_fn::<u64, W, _>(|w| self.rare_values[at][w]));
+        let mut rare_values = [[0; W]; 2];
+        rare_values[0].copy_from_slice(&self.rare_values[0][..W]);
+        rare_values[1].copy_from_slice(&self.rare_values[1][..W]);
         let mut ring = [[0u64; W]; RING];
         for total in heaps.start - most..heaps.start - fewest {
-            for &(part, value) in self.heaps.iter().filter(|rare| rare.0 + shape.least <= total) {
+            for &(part, value) in &self.heaps[..self.fitting(shape, total)] {
                 insert(&mut ring[total % RING], values[total - part].index() ^ value as usize);
             }
         }
-        let tiny = self.heaps.partition_point(|&(part, _)| part + fewest < ABREAST);
+        let tiny = self.below(ABREAST.saturating_sub(fewest));
         for first in heaps.clone().step_by(ABREAST) {
             // The latest rare heaps may not fit into the first of these totals.
-            let fitting = match self.last() + shape.least <= first - fewest {
-                true => self.heaps.len(),
-                false => {
-                    self.heaps.partition_point(|&(part, _)| part + shape.least <= first - fewest)
-                }
-            };
+            let fitting = self.fitting(shape, first - fewest);
             let far = cpu.spread::<T, W>(values, first - fewest, &self.heaps[tiny..fitting]);
             for (lane, heap) in (first..heaps.end).take(ABREAST).enumerate() {
                 let total = heap - fewest;
-                let mut options: [u64; W] = std::array::from_fn(|w| far[w][lane]);
+                let mut options = [0; W];
+                for w in 0..W {
+                    options[w] = far[w][lane];
+                }
                 for &(part, value) in &self.heaps[fitting..] {
                     if part + shape.least <= total {
                         insert(&mut options, values[total - part].index() ^ value as usize);
@@ -130,9 +141,9 @@ impl RarePass {
                 for count in &shape.pairs[1..] {
                     set::unite(&mut options, &ring[(heap - count) % RING]);
                 }
-                shape
-                    .singles(heap)
-                    .for_each(|count| insert(&mut options, values[heap - count].index()));
+                for count in shape.singles(heap) {
+                    insert(&mut options, values[heap - count].index());
+                }
                 set::unite(&mut options, &rare_values[heap % 2]);
                 let mut guess = set::mex(&options);
                 if guess == 64 * W {

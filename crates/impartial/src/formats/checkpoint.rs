@@ -7,7 +7,7 @@ use gamecore::{Format, Meter};
 
 use super::reader::Reader;
 use super::{ReadError, write_values};
-use crate::store::Store;
+use crate::store::{Store, Value, with_width};
 use crate::{MAX_HEAP, Rules};
 
 const FORMAT: Format = Format::new("heapvalues", 1);
@@ -15,9 +15,8 @@ const FORMAT: Format = Format::new("heapvalues", 1);
 pub(crate) fn text(rules: &Rules, values: &Store) -> impl Display {
     fmt::from_fn(move |f| {
         writeln!(f, "{FORMAT}\ngame {rules}\ncount {}", values.len())?;
-        let mut checksum = Checksum::new(rules);
-        write_values(f, values.iter().inspect(|&value| checksum.add(value)))?;
-        writeln!(f, "checksum {}", checksum.finish())
+        write_values(f, values.iter())?;
+        writeln!(f, "checksum {}", checksum(rules, values))
     })
 }
 
@@ -41,9 +40,9 @@ impl<'a> Opened<'a> {
     }
 
     pub fn values(mut self) -> Result<Store, ReadError> {
-        let mut checksum = Checksum::new(&self.rules);
-        let values = self.reader.values(self.count, &mut |value| checksum.add(value))?;
-        if self.reader.field("checksum", 0, u32::MAX.into())? != u64::from(checksum.finish()) {
+        let values = self.reader.values(self.count)?;
+        let stated = self.reader.field("checksum", 0, u32::MAX.into())?;
+        if stated != u64::from(checksum(&self.rules, &values)) {
             return Err(ReadError::Damaged);
         }
         self.reader.end().map(|()| values)
@@ -51,27 +50,16 @@ impl<'a> Opened<'a> {
 }
 
 /// The CRC-32 of the game's name, and then of each value in four bytes, lowest first.
-struct Checksum {
-    hasher: crc32fast::Hasher,
-    /// The hasher is quick only on many bytes at once.
-    waiting: Vec<u8>,
-}
-
-impl Checksum {
-    fn new(rules: &Rules) -> Checksum {
-        Checksum { hasher: crc32fast::Hasher::new(), waiting: rules.to_string().into_bytes() }
-    }
-
-    fn add(&mut self, value: u32) {
-        self.waiting.extend(value.to_le_bytes());
-        if self.waiting.len() >= 1 << 16 {
-            self.hasher.update(&self.waiting);
-            self.waiting.clear();
+fn checksum(rules: &Rules, values: &Store) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(rules.name().as_bytes());
+    // The hasher is quick only on many bytes at once.
+    let mut words = [[0; 4]; 1 << 10];
+    with_width!(values, T => for chunk in values.slice::<T>().chunks(words.len()) {
+        for (word, value) in words.iter_mut().zip(chunk) {
+            *word = (value.index() as u32).to_le_bytes();
         }
-    }
-
-    fn finish(mut self) -> u32 {
-        self.hasher.update(&self.waiting);
-        self.hasher.finalize()
-    }
+        hasher.update(words[..chunk.len()].as_flattened());
+    });
+    hasher.finalize()
 }

@@ -56,7 +56,7 @@ impl Proof {
         };
         let bits = reader.field("mask", 0, u32::MAX.into())? as u32;
         let mask = (bits, reader.field("alternating", 0, 1)? == 1);
-        let values = Arc::new(reader.values(period.preperiod + period.period, &mut drop)?);
+        let values = Arc::new(reader.values(period.preperiod + period.period)?);
         reader.end().map(|()| Proof { rules, period, mask, values })
     }
 

@@ -61,15 +61,16 @@ impl<'a> Reader<'a> {
         self.number(&format!("the {name}"), least, most)
     }
 
-    /// The list of values. Each is also shown to `watch`.
-    pub fn values(&mut self, count: u64, watch: &mut dyn FnMut(u32)) -> Result<Store, ReadError> {
+    pub fn values(&mut self, count: u64) -> Result<Store, ReadError> {
         self.keyword("values")?;
         let mut store = Store::default();
         for _ in 0..count {
             let value = self.number("a value", 0, u32::MAX.into())? as u32;
-            self.claim.resize(store.bytes_with(value).next_multiple_of(CLAIM_PIECE))?;
+            let bytes = store.bytes_with(value);
+            if bytes > self.claim.bytes() {
+                self.claim.resize(bytes.next_multiple_of(CLAIM_PIECE))?;
+            }
             store.push(value)?;
-            watch(value);
         }
         Ok(store)
     }
@@ -90,7 +91,12 @@ impl<'a> Reader<'a> {
     }
 
     fn number(&mut self, what: &str, least: u64, most: u64) -> Result<u64, ReadError> {
-        let number = str::from_utf8(self.advance()?).ok().and_then(|digits| digits.parse().ok());
+        let append = |number: u64, &byte: &u8| {
+            number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into())
+        };
+        let digits = self.advance()?;
+        let digits = digits.strip_prefix(b"+").unwrap_or(digits);
+        let number = digits.iter().try_fold(0, append).filter(|_| !digits.is_empty());
         let number = number.filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| self.unexpected(&format!("{what}, from {least} to {most}")))
     }

@@ -12,7 +12,7 @@ pub(crate) type Element = u16;
 pub(super) struct Monoid {
     order: usize,
     table: Vec<Element>,
-    losing: BitVec<u64>,
+    losing: BitVec,
 }
 
 impl Monoid {
@@ -24,7 +24,7 @@ impl Monoid {
     /// `actions[x][g]` is x times generator g. Each element must first appear in an earlier row.
     pub fn from_actions(
         actions: &[Vec<Element>],
-        losing: BitVec<u64>,
+        losing: BitVec,
         steps: &Steps,
     ) -> Result<Monoid, Stop> {
         let mut polls = steps.meter().polling(STEPS_PER_NODE);
@@ -62,7 +62,7 @@ impl Monoid {
     }
 
     /// The losing elements.
-    pub fn losing(&self) -> &BitVec<u64> {
+    pub fn losing(&self) -> &BitVec {
         &self.losing
     }
 

@@ -15,9 +15,11 @@ use gamecore::{Steps, Stop};
 use super::monoid::{Element, Monoid};
 use crate::budget::ALLOCATION_BYTES;
 
+const WORD: usize = usize::BITS as usize;
+
 /// A set of elements.
 #[derive(Clone, Debug)]
-pub(super) struct Escapes(BitBox<u64>);
+pub(super) struct Escapes(BitBox);
 
 impl Escapes {
     /// Those of a heap whose options have these elements.
@@ -29,10 +31,10 @@ impl Escapes {
     fn with(monoid: &Monoid, member: impl Fn(usize) -> bool) -> Escapes {
         // Filling a word at a time is quicker than setting each bit in its place.
         let word = |first: usize| {
-            let elements = first..monoid.order().min(first + 64);
-            elements.rev().fold(0, |word, z| word << 1 | u64::from(member(z)))
+            let elements = first..monoid.order().min(first + WORD);
+            elements.rev().fold(0, |word, z| word << 1 | usize::from(member(z)))
         };
-        Escapes(BitBox::from_boxed_slice((0..monoid.order()).step_by(64).map(word).collect()))
+        Escapes(BitBox::from_boxed_slice((0..monoid.order()).step_by(WORD).map(word).collect()))
     }
 
     fn has(&self, z: Element) -> bool {

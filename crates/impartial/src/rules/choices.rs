@@ -7,39 +7,49 @@
 
 use std::iter;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::{Kind, Parts, Rules, Take, custom_options, tidy};
 
 /// A search in bounded steps: `None` is a step that found nothing, at which a caller may stop.
 pub(crate) type Trials<'a> = Box<dyn Iterator<Item = Option<Parts>> + Send + 'a>;
 
+/// Which lists of heaps are wanted. It is no type parameter, so that the search is compiled once.
+#[derive(Clone)]
+pub(crate) struct Test<'a>(Option<Arc<Predicate<'a>>>);
+
+type Predicate<'a> = dyn Fn(&[u64]) -> bool + Send + Sync + 'a;
+
+impl<'a> Test<'a> {
+    pub const ANY: Test<'a> = Test(None);
+
+    pub fn new(passes: impl Fn(&[u64]) -> bool + Send + Sync + 'a) -> Test<'a> {
+        Test(Some(Arc::new(passes)))
+    }
+
+    fn trial(&self, parts: &[u64]) -> Option<Parts> {
+        self.0.as_ref().is_none_or(|passes| passes(parts)).then(|| Parts::from_slice(parts))
+    }
+}
+
 /// The size from which the classes of heaps repeat, and their period.
 pub(crate) type Repeat = Option<(u64, u64)>;
 
-pub(crate) fn of<'a>(
-    rules: &'a Rules,
-    heap: u64,
-    repeat: Repeat,
-    test: impl Fn(&[u64]) -> bool + Copy + Send + 'a,
-) -> Trials<'a> {
-    let tested = move |parts: Parts| test(&parts).then_some(parts);
+pub(crate) fn of<'a>(rules: &'a Rules, heap: u64, repeat: Repeat, test: Test<'a>) -> Trials<'a> {
     match rules.kind() {
-        Kind::Nim => Box::new((0..heap).map(move |left| tested(tidy(&[left])))),
+        Kind::Nim => Box::new((0..heap).map(move |left| test.trial(&tidy(&[left])))),
         Kind::Takes(takes) => {
-            Box::new(takes.iter().flat_map(move |&take| taking(take, heap, repeat, test)))
+            Box::new(takes.iter().flat_map(move |&take| taking(take, heap, repeat, test.clone())))
         }
-        Kind::Custom(rule) => Box::new(custom_options(rule.as_ref(), heap).into_iter().map(tested)),
+        Kind::Custom(rule) => Box::new(
+            custom_options(rule.as_ref(), heap).into_iter().map(move |parts| test.trial(&parts)),
+        ),
     }
 }
 
 /// The moves of one kind.
-pub(crate) fn taking<'a>(
-    take: Take,
-    heap: u64,
-    repeat: Repeat,
-    test: impl Fn(&[u64]) -> bool + Copy + Send + 'a,
-) -> Trials<'a> {
-    let tried = move |parts: &[u64]| iter::once(test(parts).then(|| Parts::from_slice(parts)));
+pub(crate) fn taking<'a>(take: Take, heap: u64, repeat: Repeat, test: Test<'a>) -> Trials<'a> {
+    let tried = move |parts: &[u64]| iter::once(test.trial(parts));
     match (take.parts, heap.checked_sub(take.count)) {
         (0, Some(0)) => Box::new(tried(&[])),
         (1, Some(rest)) if rest >= take.least => Box::new(tried(&[rest])),
@@ -48,6 +58,7 @@ pub(crate) fn taking<'a>(
             Box::new(sweep(smaller, repeat, move |a| tried(&[a, rest - a])))
         }
         (3, Some(rest)) => Box::new(sweep(take.least..=rest / 3, repeat, move |a| {
+            let tried = tried.clone();
             sweep(a..=(rest - a) / 2, repeat, move |b| tried(&[a, b, rest - a - b]))
         })),
         _ => Box::new(iter::empty()),

@@ -158,7 +158,7 @@ impl Rules {
 
     /// The options as the rule gives them, shrinking or not.
     pub(crate) fn raw_options(&self, heap: u64) -> impl Iterator<Item = Parts> + Send + use<'_> {
-        choices::of(self, heap, None, |_| true).flatten()
+        choices::of(self, heap, None, choices::Test::ANY).flatten()
     }
 
     pub(crate) fn checked_options(

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use crate::rules::choices::{self, Trials};
+use crate::rules::choices::{self, Test, Trials};
 use crate::rules::{Parts, tidy};
 use crate::{Period, Sequence, Take};
 
@@ -41,9 +41,12 @@ pub(super) fn moves<'a>(
         Some(rest) if take.parts > 1 => {
             law.split(Arc::clone(&small), Parts::new(), take.least, take.parts, rest, wanted)
         }
-        _ => choices::taking(take, heap, None, move |left| {
-            left.first().map_or(0, |&part| law.value(part)) == wanted
-        }),
+        _ => choices::taking(
+            take,
+            heap,
+            None,
+            Test::new(move |left| left.first().map_or(0, |&part| law.value(part)) == wanted),
+        ),
     }))
 }
 

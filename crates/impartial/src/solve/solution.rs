@@ -6,7 +6,7 @@ use std::iter;
 use gamecore::{Budget, Stop};
 
 use super::saltus;
-use crate::rules::choices::{self, Trials};
+use crate::rules::choices::{self, Test, Trials};
 use crate::rules::tidy;
 use crate::{Heap, Move, Nimber, Position, Quotient, Sequence, budget};
 
@@ -130,7 +130,12 @@ impl Solution {
                             left.iter().map(|&part| sequence.get(part)).sum::<Option<_>>()
                                 == Some(wanted)
                         };
-                        choices::of(rules, size, repeat.map(|(p, takes)| p.repeat(takes)), wins)
+                        choices::of(
+                            rules,
+                            size,
+                            repeat.map(|(p, takes)| p.repeat(takes)),
+                            Test::new(wins),
+                        )
                     }
                 }
             }
@@ -144,7 +149,7 @@ impl Solution {
                     quotient.loses(quotient.times(rest, quotient.product(left.iter().copied())))
                 };
                 let repeat = quotient.period().zip(rules.takes());
-                choices::of(rules, size, repeat.map(|(p, takes)| p.repeat(takes)), wins)
+                choices::of(rules, size, repeat.map(|(p, takes)| p.repeat(takes)), Test::new(wins))
             }
             Grounds::Search { moves, .. } => {
                 let here = moves.iter().filter(move |found| found.index == index);

@@ -6,7 +6,7 @@ use bytemuck::cast;
 use gamecore::cpu::Avx2;
 
 use super::super::{ABREAST, Part, Routines, Scratch, Spread, mark_each};
-use super::{BITS, Chunks, LANES, Miss, Misses, Splits, choose, sift, vector};
+use super::{BITS, Chunks, LANES, Miss, Misses, Splits, choose, join, sift, vector};
 use crate::store::Value;
 
 impl Routines for Avx2 {
@@ -148,7 +148,7 @@ fn spread<T: Value, const W: usize>(values: &[T], total: usize, parts: &[Part]) 
         }
         for (words, halves) in spread.iter_mut().zip(halves) {
             let [low, high]: [[u32; 8]; 2] = cast(halves);
-            (0..8).for_each(|i| words[first + i] = u64::from(low[i]) | u64::from(high[i]) << 32);
+            join(&mut words[first..][..8], &low, &high);
         }
     }
     spread

@@ -6,7 +6,7 @@ use bytemuck::{Pod, cast, cast_slice_mut};
 use gamecore::cpu::Avx512;
 
 use super::super::{ABREAST, Part, Routines, Scratch, Spread};
-use super::{BITS, Chunks, LANES, Miss, Misses, ROUND, Splits, choose, sift, vector};
+use super::{BITS, Chunks, LANES, Miss, Misses, ROUND, Splits, choose, join, sift, vector};
 use crate::store::Value;
 
 impl Routines for Avx512 {
@@ -189,7 +189,7 @@ fn spread<T: Value, const W: usize>(values: &[T], total: usize, parts: &[Part]) 
     let mut spread = [[0; ABREAST]; W];
     for (words, halves) in spread.iter_mut().zip(halves) {
         let [low, high]: [[u32; ABREAST]; 2] = cast(halves);
-        (0..ABREAST).for_each(|i| words[i] = u64::from(low[i]) | u64::from(high[i]) << 32);
+        join(words, &low, &high);
     }
     spread
 }

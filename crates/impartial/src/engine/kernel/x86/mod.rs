@@ -76,6 +76,14 @@ fn vector<V: Pod, T: Pod>(items: &[T], at: usize) -> V {
     pod_read_unaligned(&cast_slice(items)[at * size_of::<V>()..][..size_of::<V>()])
 }
 
+/// Makes each word of its two halves.
+#[inline(always)]
+fn join(words: &mut [u64], low: &[u32], high: &[u32]) {
+    for at in 0..words.len() {
+        words[at] = u64::from(low[at]) | u64::from(high[at]) << 32;
+    }
+}
+
 /// Reduces `N` look-ups, a power of two, to one: `pick` chooses between two by one bit of the index.
 #[inline(always)]
 fn choose<V: Copy, const N: usize>(mut found: [V; N], pick: impl Fn(u32, V, V) -> V) -> V {
