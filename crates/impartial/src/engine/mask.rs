@@ -3,7 +3,7 @@
 use super::set;
 use crate::store::Value;
 
-/// A division of values into common and rare. See [`super::sparse_space`].
+/// A division of values into common and rare. See the module `sparse_space`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mask {
     pub bits: u32,
