@@ -19,6 +19,7 @@ mod template;
 #[test]
 fn the_manuals_show_what_their_commands_print() {
     for page in [
+        include_str!("../../docs/architecture.md"),
         include_str!("../../docs/templates.md"),
         include_str!("../../docs/explanations.md"),
         include_str!("../../docs/records.md"),

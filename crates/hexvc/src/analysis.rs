@@ -30,7 +30,7 @@ impl Analysis {
     /// Analyses a position. See [`Rules`] for the cost.
     ///
     /// # Errors
-    /// The limit that was reached. Nodes are not counted.
+    /// The limit that was reached. A node is about 8,000 carriers compared.
     pub fn new(position: &Position, rules: &Rules, budget: &Budget) -> Result<Analysis, Stop> {
         let engine = U384::engine(position.size(), rules.platform.portable);
         let grid = engine.grid();

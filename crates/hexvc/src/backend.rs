@@ -30,6 +30,7 @@ impl Backend {
         let grid = Grid::new(position.size());
         let mut workspace = workspace(position.size(), *rules, true);
         workspace.limit_memory(memory);
+        workspace.count_nodes();
         workspace.build(0, Board::new(&grid, position), color, None, Until::FixedPoint, meter)?;
         Ok(Backend { workspace, grid, color, slot: 0 })
     }

@@ -42,7 +42,7 @@ impl Connections {
     /// Derives a player's connections. See [`Rules`] for the cost.
     ///
     /// # Errors
-    /// The limit that was reached. Nodes are not counted.
+    /// The limit that was reached. A node is about 8,000 carriers compared.
     pub fn build(
         position: &Position,
         color: Color,

@@ -116,6 +116,9 @@ pub trait Closure<W>: Debug + Send + Sync {
     /// Sets the most bytes that one network and the log may take together.
     fn limit_memory(&mut self, bytes: usize);
 
+    /// Makes its work count as nodes from now on. A search leaves this off, and counts positions.
+    fn count_nodes(&mut self);
+
     /// The derivations of everything built so far, if they are kept.
     fn log(&self) -> Option<&Log<W>>;
 

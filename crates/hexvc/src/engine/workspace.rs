@@ -43,6 +43,7 @@ pub trait Workspace: Debug + Send + Sync {
     fn clear(&mut self, slot: usize);
     fn bytes(&self, slot: usize) -> usize;
     fn limit_memory(&mut self, bytes: usize);
+    fn count_nodes(&mut self);
     fn clear_log(&mut self);
     fn boxed_clone(&self) -> Box<dyn Workspace>;
 
@@ -115,6 +116,10 @@ impl<W: Word> Workspace for Narrow<W> {
 
     fn limit_memory(&mut self, bytes: usize) {
         self.closure.limit_memory(bytes);
+    }
+
+    fn count_nodes(&mut self) {
+        self.closure.count_nodes();
     }
 
     fn clear_log(&mut self) {

@@ -50,7 +50,9 @@ pub(super) struct Builder<W, K> {
     area: usize,
     log: Option<Log<W>>,
     memory: usize,
+    /// The carriers handled since the last look at the budget, and whether each look is a node.
     work: usize,
+    counts_nodes: bool,
     /// The network being built.
     net: Network<W>,
     /// The pair of each two nodes, or [`NO_PAIR`].
@@ -111,6 +113,7 @@ impl<W: Word, K: Kernel> Builder<W, K> {
             log: log.then(Log::default),
             memory: MAX_MEMORY,
             work: 0,
+            counts_nodes: false,
             net: Network::default(),
             index: vec![NO_PAIR as u32; nodes * nodes],
             nodes: vec![NodeInfo::default(); nodes],
@@ -151,6 +154,10 @@ impl<W: Word, K: Kernel> Closure<W> for Builder<W, K> {
 
     fn limit_memory(&mut self, bytes: usize) {
         self.memory = bytes.min(MAX_MEMORY);
+    }
+
+    fn count_nodes(&mut self) {
+        self.counts_nodes = true;
     }
 
     fn log(&self) -> Option<&Log<W>> {
@@ -255,6 +262,9 @@ impl<W: Word, K: Kernel> Builder<W, K> {
             + net.used * (size_of::<W>() + size_of::<u32>())
             + self.log.as_ref().map_or(0, Log::bytes);
         // A vector's capacity can be twice its length.
-        if 2 * bytes > self.memory { Err(Stop::Memory) } else { meter.check() }
+        if 2 * bytes > self.memory {
+            return Err(Stop::Memory);
+        }
+        meter.count_nodes(self.counts_nodes.into())
     }
 }
