@@ -1,18 +1,17 @@
 //! Reading and writing the user's files.
 
 use std::cell::Cell;
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
-use gamecore::{Budget, Reservation, Steps, Stop};
+use gamecore::{Budget, Reservation, Stop};
 use same_file::Handle;
 
-/// Some milliseconds of writing. A shorter text is always written, even when the time is up.
-const BYTES_BETWEEN_POLLS: u64 = 256 << 10;
+use crate::watched::watched;
 
 /// The outputs of this run. They are global so that a signal can give them up.
 static RESERVED: Mutex<Vec<Reservation>> = Mutex::new(Vec::new());
@@ -104,23 +103,6 @@ pub fn write_within(
     budget: &Budget,
 ) -> Result<Option<Stop>> {
     let stop = Cell::new(None);
-    let watched = fmt::from_fn(|out| {
-        let polls = budget.start().polling(BYTES_BETWEEN_POLLS);
-        write!(Watched { out, polls, stop: &stop }, "{text}")
-    });
-    let written = write(path, || watched);
+    let written = write(path, || watched(text, budget, &stop));
     stop.get().map_or(written.map(|()| None), |stop| Ok(Some(stop)))
-}
-
-struct Watched<'a, 'b> {
-    out: &'a mut Formatter<'b>,
-    polls: Steps,
-    stop: &'a Cell<Option<Stop>>,
-}
-
-impl Write for Watched<'_, '_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.stop.set(self.polls.take(text.len()).err());
-        self.stop.get().map_or_else(|| self.out.write_str(text), |_| Err(fmt::Error))
-    }
 }

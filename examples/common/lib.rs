@@ -9,8 +9,9 @@ mod limits;
 mod session;
 mod signals;
 mod status;
+mod watched;
 
 pub use limits::Limits;
 pub use session::Session;
 pub use signals::quit_on_signal;
-pub use status::{Status, exit, print};
+pub use status::{Status, exit, print, print_within};

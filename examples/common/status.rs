@@ -1,12 +1,15 @@
 //! How a program ends.
 
-use std::fmt::Display;
+use std::cell::Cell;
+use std::fmt::{self, Display};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Context;
+use gamecore::Budget;
 
 use crate::files;
+use crate::watched::watched;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -42,6 +45,19 @@ pub fn print(status: Status, text: impl Display) -> anyhow::Result<Status> {
         }
         _ => Ok(status),
     }
+}
+
+/// Like [`print()`], for a text so long that the budget must be heeded. If that runs out, the text
+/// ends in a line that says so.
+pub fn print_within(status: Status, text: impl Display, budget: &Budget) -> anyhow::Result<Status> {
+    let stop = Cell::new(None);
+    let text = watched(text, budget, &stop);
+    let marked = fmt::from_fn(|out| match (text.fmt(out), stop.get()) {
+        (Err(_), Some(stop)) => writeln!(out, "\nThe rest is not printed: {stop}."),
+        (written, _) => written,
+    });
+    print(status, marked)?;
+    Ok(stop.get().map_or(status, |_| status.worse(Status::Unfinished)))
 }
 
 /// The exit code of a run, whose error, if any, is printed.

@@ -56,12 +56,17 @@ impl CheckArgs {
             };
         }
         // The other answers need the whole proof in memory.
-        let proof = match session.alone(|budget| Proof::read(reader, budget)) {
+        let (proof, meter) = session.alone(|budget| {
+            let meter = budget.start();
+            (Proof::read(reader, &meter.remaining()), meter)
+        });
+        let proof = match proof {
             Ok(proof) => proof,
             Err(error) => return self.fail(file, error),
         };
         if self.lemmas {
-            return common::print(Status::Answered, format_args!("{proof:#}"));
+            let rest = meter.remaining();
+            return common::print_within(Status::Answered, format_args!("{proof:#}"), &rest);
         }
         let (&first, tries) = cells.split_first().context("--play: no move is given")?;
         match proof.play(first, tries) {

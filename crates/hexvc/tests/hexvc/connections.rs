@@ -294,6 +294,7 @@ fn the_pure_calculus_stops_at_its_budget() {
     for (budget, stop) in [
         (Budget::new().with_time(Duration::from_millis(20)), Stop::Time),
         (Budget::new().with_memory(1 << 20), Stop::Memory),
+        (Budget::new().with_nodes(10), Stop::Nodes),
     ] {
         let built = Connections::build(&position, Color::Black, &Rules::pure(), &budget);
         assert_eq!(built.err(), Some(stop));
