@@ -72,7 +72,7 @@ pub fn run<Line: Args + 'static, Problem: 'static>(
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next(&session);
             while let Some((turn, line, problem)) = next() {
                 let answer = problem.and_then(|problem| answer(problem, &budget));
-                if sender.send((turn, (line, answer))).is_err() {
+                if sender.send((turn, Reply::new(line, answer))).is_err() {
                     return;
                 }
             }
@@ -86,9 +86,9 @@ pub fn run<Line: Args + 'static, Problem: 'static>(
     let (mut waiting, mut printed, mut worst) = (BTreeMap::new(), 0, Status::Answered);
     for (turn, answer) in answers {
         waiting.insert(turn, answer);
-        while let Some((line, answer)) = waiting.remove(&printed) {
-            let (status, heard) = counter.suspend(|| print(line, answer))?;
-            worst = worst.worse(status);
+        while let Some(reply) = waiting.remove(&printed) {
+            let heard = counter.suspend(|| reply.print())?;
+            worst = worst.worse(reply.status);
             if !heard {
                 // The lines that were not answered may hold a proof that would be refused.
                 return Ok(worst.worse(Status::Unfinished));
@@ -104,16 +104,31 @@ pub fn run<Line: Args + 'static, Problem: 'static>(
     Ok(if session.interrupted() { worst.worse(Status::Unfinished) } else { worst })
 }
 
-/// The line's status, and whether anybody is still reading.
-fn print(line: usize, answer: Result<(Status, Value)>) -> Result<(Status, bool)> {
-    let (status, mut object) = answer.unwrap_or_else(|error| {
-        let _ = writeln!(io::stderr(), "error: line {line}: {error:#}");
-        (Status::BadInput, json!({ "error": format!("{error:#}") }))
-    });
-    object["line"] = line.into();
-    match writeln!(io::stdout(), "{object}") {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok((status, false)),
-        written => written.map(|()| (status, true)).context("cannot write the answer"),
+/// A line's answer. It may wait long for its turn, and takes far less memory as text.
+struct Reply {
+    status: Status,
+    json: String,
+    error: Option<String>,
+}
+
+impl Reply {
+    fn new(line: usize, answer: Result<(Status, Value)>) -> Reply {
+        let error = answer.as_ref().err().map(|error| format!("error: line {line}: {error:#}"));
+        let (status, mut object) = answer
+            .unwrap_or_else(|error| (Status::BadInput, json!({ "error": format!("{error:#}") })));
+        object["line"] = line.into();
+        Reply { status, json: object.to_string(), error }
+    }
+
+    /// Says whether anybody is still reading.
+    fn print(&self) -> Result<bool> {
+        if let Some(error) = &self.error {
+            let _ = writeln!(io::stderr(), "{error}");
+        }
+        match writeln!(io::stdout(), "{}", self.json) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+            written => written.map(|()| true).context("cannot write the answer"),
+        }
     }
 }
 

@@ -31,7 +31,17 @@ pub fn run_within(args: &str, input: &str, nodes: u64, memory: u64) -> Run {
     let run = Run { status: ended.status.code().unwrap(), out, err: err.join().unwrap() };
 
     let peak = ended.rusage.maxrss >> 20;
-    assert!(peak <= memory + FIXED_COST, "{args}: {peak} MiB under --memory {memory}");
+    assert!(
+        peak <= (memory + FIXED_COST).max(inherited_peak()),
+        "{args}: {peak} MiB under --memory {memory}"
+    );
     assert!(!format!("{}{}", run.out, run.err).contains("out of time"), "{args}: {}", run.out);
     run
+}
+
+/// Linux starts a child's peak at its parent's, so no lower one can be seen. In MiB.
+fn inherited_peak() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    kib.map_or(0, |kib| kib.trim().parse::<u64>().unwrap() >> 10)
 }

@@ -31,7 +31,10 @@ impl Routines for Avx512 {
     ) -> bool {
         // The tests of size are constant, so only the sieves for this width are compiled.
         let sieve = if const { size_of::<T>() == 1 } {
-            sift_bytes::<T>
+            match set.len() * 64 {
+                256 => sift_bytes::<T>,
+                _ => return false,
+            }
         } else if const { size_of::<T>() == 2 } {
             match set.len() * 64 {
                 512 | 1024 => sift_words::<T, 1>,
