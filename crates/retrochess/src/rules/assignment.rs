@@ -43,13 +43,24 @@ pub(crate) fn matching(choices: &[u32]) -> Result<[Option<u8>; 32], u32> {
     Ok(owners)
 }
 
+/// The columns whose bits are in `set`, in order. There are only sixteen.
+#[inline]
+fn columns_in(set: u32) -> impl Iterator<Item = usize> {
+    let mut left = set as u16;
+    std::iter::from_fn(move || {
+        let column = (left != 0).then(|| left.trailing_zeros() as usize % 16)?;
+        left &= left - 1;
+        Some(column)
+    })
+}
+
 /// The least total cost of giving each row its own column among the first `width`, and each row's
 /// column, by the Hungarian method. There are no more rows than `width`.
 pub(crate) fn cheapest(rows: &[[u8; 16]], width: usize) -> (u32, [usize; 16]) {
     const FREE: usize = usize::MAX;
     // Column 16 is where each new row waits for its augmenting path.
     let mut of_row = [0i32; 16];
-    let mut of_column = [0i32; 17];
+    let mut of_column = [0i32; 16];
     let mut owner = [FREE; 17];
     for row in 0..rows.len() {
         let mut slack = [i32::MAX; 16];
@@ -62,7 +73,7 @@ pub(crate) fn cheapest(rows: &[[u8; 16]], width: usize) -> (u32, [usize; 16]) {
             let at = owner[column];
             let mut least = i32::MAX;
             let mut next = 0;
-            for other in (0..width).filter(|other| done >> other & 1 == 0) {
+            for other in columns_in(!done & ((1 << width) - 1)) {
                 let reduced = i32::from(rows[at][other]) - of_row[at] - of_column[other];
                 if reduced < slack[other] {
                     (slack[other], previous[other]) = (reduced, column);
@@ -71,13 +82,14 @@ pub(crate) fn cheapest(rows: &[[u8; 16]], width: usize) -> (u32, [usize; 16]) {
                     (least, next) = (slack[other], other);
                 }
             }
-            for other in (0..width).chain([16]).filter(|_| least != 0) {
-                if done >> other & 1 == 1 {
+            if least != 0 {
+                for other in columns_in(done) {
                     of_row[owner[other]] += least;
                     of_column[other] -= least;
-                } else {
-                    slack[other] -= least;
                 }
+                of_row[row] += least;
+                // The slack of a column that is done is never read again.
+                slack = slack.map(|slack| slack.wrapping_sub(least));
             }
             column = next;
         }
