@@ -10,6 +10,8 @@ mod files;
 pub mod markup;
 pub mod reference;
 mod serial;
+#[doc(hidden)]
+pub mod sorting;
 pub mod text;
 mod traits;
 mod verdict;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use crate::bits::{Grid, Ones, U384, Word};
-use crate::{Cell, Error, Size};
+use crate::{Cell, Edge, Error, Size};
 
 const SIDE: usize = Size::MAX_SIDE;
 
@@ -41,6 +41,23 @@ gamecore::serde_as_text!(CellSet);
 
 fn index(cell: Cell) -> usize {
     cell.row() * SIDE + cell.col()
+}
+
+/// The set and its neighbours, as [`Grid::grow`] gives them. Here the shifts are constants, which
+/// makes it several times as fast. The result may have bits past the last row.
+#[inline]
+fn grow(set: U384) -> U384 {
+    fn up<const N: u32>(set: U384) -> U384 {
+        U384::from_limbs(|i| set.limb(i) << N | set.limb(i.wrapping_sub(1)) >> (64 - N))
+    }
+    fn down<const N: u32>(set: U384) -> U384 {
+        U384::from_limbs(|i| set.limb(i) >> N | set.limb(i + 1) << (64 - N))
+    }
+    const ROW: u32 = SIDE as u32;
+    let layout = &*LAYOUT;
+    let with_left = set | down::<1>(set.minus(layout.edge(Edge::Left)));
+    let with_right = set | up::<1>(set.minus(layout.edge(Edge::Right)));
+    with_left | with_right | down::<ROW>(with_right) | up::<ROW>(with_left)
 }
 
 impl CellSet {
@@ -103,13 +120,20 @@ impl CellSet {
     /// The cells of the board that touch this set and are not in it.
     #[must_use]
     pub fn neighbours(&self, size: Size) -> CellSet {
-        (CellSet(LAYOUT.grow(self.0)) & size.cells()) - *self
+        (CellSet(grow(self.0)) & size.cells()) - *self
     }
 
     /// The cells of `within` that a chain inside `within` joins to one of this set's cells there.
     #[must_use]
     pub fn flood(&self, within: CellSet) -> CellSet {
-        CellSet(LAYOUT.flood(self.0, within.0))
+        let mut reached = self.0 & within.0;
+        loop {
+            let next = grow(reached) & within.0;
+            if next == reached {
+                return CellSet(reached);
+            }
+            reached = next;
+        }
     }
 }
 
@@ -120,6 +144,7 @@ pub struct Cells(Ones<U384>);
 impl Iterator for Cells {
     type Item = Cell;
 
+    #[inline]
     fn next(&mut self) -> Option<Cell> {
         self.0.next().map(|index| Cell::at(index % SIDE, index / SIDE))
     }

@@ -1,5 +1,6 @@
 //! All of one player's connections in a position.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Budget, Meter, Stop};
 use hexboard::{Color, End, Position};
 
@@ -148,7 +149,7 @@ impl Connections {
         });
         let ids = list.into_iter().flat_map(|(_, ids)| ids);
         let mut found: Vec<_> = ids.map(|&id| Connection::new(&self.backend, id)).collect();
-        found.sort_by_cached_key(|connection| connection.carrier().len());
+        found.sort_short_by_key(|connection| connection.carrier().len());
         found
     }
 }

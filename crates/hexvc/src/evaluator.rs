@@ -1,5 +1,6 @@
 //! The value of each position along a line of play, and its moves in order, by resistance.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Meter, Stop};
 use hexboard::bits::{Board, Grid, U384, Word};
 use hexboard::{Cell, Color, Position, Size};
@@ -140,7 +141,7 @@ impl Evaluator {
         let mut cells = prospects.moves;
         let mut order: Vec<usize> = cells.ones().collect();
         let sort = |order: &mut [usize], scores: &[f32]| {
-            order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+            order.sort_short_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         };
         sort(&mut order, scores);
         for &cell in &order {

@@ -4,9 +4,10 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use gamecore::sorting::SortShort;
+
 use crate::bits::{Bits, Word, set_of};
 use crate::lattice::transform;
-use crate::sorting::sort_by;
 use crate::{Error, Hole, Jump, Lattice};
 
 /// A set of holes on a lattice, without pegs. Clones share their data.
@@ -41,7 +42,7 @@ impl Board {
     /// If there are none, or more than [`MAX_HOLES`](Self::MAX_HOLES).
     pub fn new(lattice: Lattice, holes: impl IntoIterator<Item = Hole>) -> Result<Board, Error> {
         let mut holes: Vec<_> = holes.into_iter().collect();
-        sort_by(&mut holes, reading_order);
+        holes.sort_short_by_key(reading_order);
         holes.dedup();
         match holes.len() {
             0 => Err(Error::Empty),
@@ -92,7 +93,7 @@ impl Board {
             let joined = joined.fold(line, |all, part| all | part);
             parts.push(joined);
         }
-        sort_by(&mut parts, |part| part.lowest() as u64);
+        parts.sort_short_by_key(|part| part.lowest());
         let idle = parts.iter().fold(self.all(), |rest, &part| rest ^ part);
         parts.extend((!idle.is_empty()).then_some(idle));
         if parts.len() == 1 {

@@ -27,7 +27,6 @@ mod report;
 #[cfg(feature = "serde")]
 mod serial;
 mod solver;
-mod sorting;
 mod text;
 
 #[doc(no_inline)]

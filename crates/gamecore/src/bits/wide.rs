@@ -6,7 +6,8 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, N
 use super::word::{Word, sealed::Sealed};
 
 /// `N` limbs of 64 bits, the least significant first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Eq, PartialOrd, Ord, Hash)]
+#[allow(clippy::derived_hash_with_manual_eq, reason = "equality is still that of the limbs")]
 #[repr(transparent)]
 pub struct Wide<const N: usize>([u64; N]);
 
@@ -91,6 +92,14 @@ impl<const N: usize> Word for Wide<N> {
     #[inline]
     fn stir(self, hash: u64) -> u64 {
         self.0.iter().fold(hash, |hash, limb| limb.stir(hash))
+    }
+}
+
+/// The derived comparison would call `memcmp`.
+impl<const N: usize> PartialEq for Wide<N> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (*self ^ *other).is_empty()
     }
 }
 

@@ -4,4 +4,5 @@ mod markup;
 mod meter;
 mod reference;
 mod save;
+mod sorting;
 mod text;

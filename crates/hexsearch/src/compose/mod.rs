@@ -16,6 +16,7 @@
 mod puzzle;
 
 use fastrand::Rng;
+use gamecore::sorting::SortShort;
 use gamecore::{Budget, Meter, Stop};
 use hashbrown::HashSet;
 use hexboard::{Cell, CellSet, Color, Position, Size};
@@ -219,6 +220,6 @@ fn obvious_moves(position: &Position, analysis: &Analysis) -> CellSet {
     let circuit = analysis.resistance();
     let candidates = InferiorCells::new(position).candidates();
     let mut likely: Vec<Cell> = (analysis.mustplay() & candidates).iter().collect();
-    likely.sort_by(|&a, &b| circuit.current(b).total_cmp(&circuit.current(a)));
+    likely.sort_short_by(|&a, &b| circuit.current(b).total_cmp(&circuit.current(a)));
     likely.into_iter().take(2).chain(shortest_path::best_cell(position)).collect()
 }

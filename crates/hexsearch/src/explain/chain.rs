@@ -1,5 +1,6 @@
 //! Wins that need no reading: links from one end to the other, on carriers that do not meet.
 
+use gamecore::sorting::SortShort;
 use hexboard::{CellSet, Color, End, Position};
 
 use super::line::Link;
@@ -79,7 +80,7 @@ impl Web {
                 }
             }
         }
-        links.sort_by_key(|(_, link)| link.carrier.len());
+        links.sort_short_by_key(|(_, link)| link.carrier.len());
         Web { color, groups, links }
     }
 
@@ -121,7 +122,7 @@ impl Web {
             steps: 0,
         };
         walk.extend(CellSet::EMPTY);
-        walk.found.sort_by_key(|(carrier, links)| carrier.len() + links.len());
+        walk.found.sort_short_by_key(|(carrier, links)| carrier.len() + links.len());
         walk.found.into_iter().map(|(_, links)| links).collect()
     }
 }

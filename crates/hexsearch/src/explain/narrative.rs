@@ -1,5 +1,6 @@
 //! A line in words: numbered moves, with an item for each branch.
 
+use gamecore::sorting::SortShort;
 use hexboard::{Cell, CellSet, Color, End, Position};
 
 use super::ladder::{block, ladder};
@@ -216,7 +217,7 @@ impl Scene {
             branches.iter().partition(|branch| branch.is_untold());
         let mut order: Vec<usize> =
             (0..told.len()).filter(|&at| !matches!(told[at], Branch::Threat(_))).collect();
-        order.sort_by_key(|&at| told[at].line().cost);
+        order.sort_short_by_key(|&at| told[at].line().cost);
         if let Some(main) = (0..order.len()).max_by_key(|&at| told[order[at]].meets_a_key()) {
             order[..=main].rotate_right(1);
         }

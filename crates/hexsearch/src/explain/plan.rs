@@ -9,6 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use gamecore::Stop;
+use gamecore::sorting::SortShort;
 use hexboard::{Cell, CellSet};
 
 use super::goal::Goal;
@@ -232,7 +233,7 @@ impl Planner<'_> {
                 None => {}
             }
         }
-        ranked.sort_unstable();
+        ranked.sort_short_by(Ord::cmp);
         Ok(ranked.into_iter().take(OPTIONS).map(|(_, reply)| reply).collect())
     }
 
@@ -275,7 +276,7 @@ impl Fight {
 
     pub(super) fn share_out(&mut self, tries: CellSet) {
         let left = |all: &[Variation]| all.iter().fold(tries, |left, each| left & each.carrier());
-        self.variations.sort_by_key(|each| each.line.cost);
+        self.variations.sort_short_by_key(|each| each.line.cost);
         for at in (0..self.variations.len()).rev() {
             let before = left(&self.variations);
             let variation = self.variations.remove(at);

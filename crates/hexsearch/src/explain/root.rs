@@ -1,5 +1,6 @@
 //! The given position: the value of every move, and which winning move to tell.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Budget, Game, Meter, Stop};
 use hexboard::proof::draft::Moves;
 use hexboard::{Cell, CellSet, Color, Position};
@@ -106,7 +107,7 @@ impl Planner<'_> {
             let tries = self.survey(&goal.with(cell).filled().0)?.tries().unwrap_or(usize::MAX);
             ranked.push((tries, self.oracle.solve(&position.after(&cell))?.carrier.len(), cell));
         }
-        ranked.sort_unstable();
+        ranked.sort_short_by(Ord::cmp);
         let moves: Vec<Cell> = ranked.iter().take(CANDIDATES).map(|&(.., cell)| cell).collect();
         if let Some(found) = self.shortest(&goal, Some(&moves), u32::MAX, EFFORT)? {
             return Ok(found);

@@ -1,5 +1,6 @@
 //! What needs no reading: chains of links, threats to complete one, and where a goal might split.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Meter, Stop};
 use hexboard::{Cell, CellSet, End};
 
@@ -95,7 +96,7 @@ impl Survey {
                 splits.push(halves);
             }
         }
-        splits.sort_by_key(|halves| {
+        splits.sort_short_by_key(|halves| {
             (split_tries(halves), halves.iter().map(|half| half.least().len()).max())
         });
         Ok(Survey { whole: look(goal.ends)?, splits })
@@ -140,7 +141,7 @@ fn threats(webs: &[(Cell, Web)], ends: [End; 2], meter: &Meter) -> Result<Vec<Pl
             links,
         }));
     }
-    all.sort_by_key(|each| each.links.len() + each.carrier.len());
+    all.sort_short_by_key(|each| each.links.len() + each.carrier.len());
     let grown = all.iter().take(OPENERS).map(|first| {
         let mut chosen = vec![first];
         let mut left = first.carrier;

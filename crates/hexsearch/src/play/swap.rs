@@ -3,6 +3,7 @@
 //! Where the solver cannot tell, the turn is reckoned to be worth half of the best first move. A
 //! stone that gains more than that is worth taking, and one that gains just that is fair.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Budget, Game, Meter};
 use hexboard::{Cell, Color, Position, Size, Symmetry};
 
@@ -53,7 +54,7 @@ impl Player {
             .iter()
             .filter(|&it| Symmetry::Rotation.cell(it, size) >= Some(it))
             .collect();
-        cells.sort_by_key(|it| (it.col().min(size.cols() - 1 - it.col()), it.row() == 0));
+        cells.sort_short_by_key(|it| (it.col().min(size.cols() - 1 - it.col()), it.row() == 0));
         let positions = [centre].into_iter().chain(cells.clone()).map(|cell| empty.after(&cell));
         let values = values(size, positions, &meter);
         let unfairness = |value: &f32| (value - values[0] / 2.0).abs();

@@ -1,5 +1,6 @@
 //! A position's moves in order, by what is proved and what the model guesses.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Budget, Stop};
 use hexboard::{Cell, Color, Position};
 
@@ -90,7 +91,7 @@ impl Searcher {
         };
         let mut candidates: Vec<Candidate> = legal.iter().map(candidate).collect();
         let class = |it: &Candidate| it.wins.map_or(0, |wins| if wins { 1 } else { -1 });
-        candidates.sort_by(|a, b| class(b).cmp(&class(a)).then(b.prior.total_cmp(&a.prior)));
+        candidates.sort_short_by(|a, b| class(b).cmp(&class(a)).then(b.prior.total_cmp(&a.prior)));
         let lead = look.and_then(|look| look.lead).filter(|_| known.winner().is_none());
         let estimate = lead.map(|lead| 1.0 / (1.0 + (-lead).exp()));
         Ok(Ranking { winner: known.winner(), estimate, candidates })

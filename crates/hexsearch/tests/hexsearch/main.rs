@@ -10,5 +10,6 @@ mod review;
 mod searcher;
 mod solver;
 mod soundness;
+mod table;
 mod template;
 mod threads;

@@ -6,6 +6,7 @@ use std::fmt::{self, Write};
 use std::ops::Add;
 
 use gamecore::Game;
+use gamecore::sorting::SortShort;
 
 pub use parse::{ParseError, parse_heap};
 
@@ -128,7 +129,7 @@ impl Position {
             });
             keyed.push((game, heap));
         }
-        keyed.sort_by_key(|(game, heap)| (*game, heap.size));
+        keyed.sort_short_by_key(|(game, heap)| (*game, heap.size));
         Position(keyed.into_iter().map(|(_, heap)| heap).collect())
     }
 }

@@ -4,6 +4,7 @@
 //! each peg by its distance from the finish, and for each peg that is next to an empty hole.
 
 use gamecore::cpu::Instructions;
+use gamecore::sorting::SortShort;
 use gamecore::{Claim, Meter, Stop, with_instructions};
 
 use super::Way;
@@ -12,7 +13,6 @@ use super::list::{List, compact};
 use crate::bits::{Bits, HoleSet, Word};
 use crate::options::Options;
 use crate::pagoda::Aim;
-use crate::sorting::sort_by;
 
 /// The charge for a peg, for each step of distance.
 const STEP: f64 = 16.0;
@@ -60,7 +60,7 @@ impl Guide {
 
         let mut pairs: Vec<_> =
             layout.lines.iter().flat_map(|&[a, b, c]| [[a, b], [b, c]]).collect();
-        sort_by(&mut pairs, |&[a, b]| (a * bits + b) as u64);
+        pairs.sort_short_by(Ord::cmp);
         pairs.dedup();
         let size = table_size::<u32>(bits) + pairs.len().div_ceil(64) * table_size::<u64>(bits);
         let claim = meter.claim(size)?;

@@ -5,6 +5,7 @@
 //! its images are reachable alike and win alike, and the least of them can stand for all. The
 //! symmetries in use must form a group, or two images of one position could choose differently.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Claim, Meter, Stop};
 
 use super::Way;
@@ -13,7 +14,6 @@ use crate::board::Permutation;
 use crate::gf2::annihilator;
 use crate::options::Options;
 use crate::pagoda::Aim;
-use crate::sorting::sort_by;
 use crate::{Board, Position, Technique};
 
 /// The most symmetries that a search uses. Of a hexagon's twelve, it takes the six rotations.
@@ -113,9 +113,9 @@ fn arrange(board: &Board, group: &[Permutation]) -> (Permutation, Vec<Bits>) {
     let leader = |hole: usize| group.iter().map(|map| map[hole]).min().unwrap_or(hole);
     let leaders: Vec<_> = (0..board.len()).map(leader).collect();
     let mut order: Vec<_> = (0..board.len()).collect();
-    sort_by(&mut order, |&hole| leaders[hole] as u64);
+    order.sort_short_by_key(|&hole| leaders[hole]);
     // The bits of numbers that are not negative have the order of the numbers.
-    sort_by(&mut order, |&hole| !remoteness[leaders[hole]].to_bits());
+    order.sort_short_by_key(|&hole| !remoteness[leaders[hole]].to_bits());
     // Two positions of one level differ by an even number of lines.
     let first = board.line_sets().next().unwrap_or_default();
     let (mut holes, sets): (Vec<_>, Vec<_>) =

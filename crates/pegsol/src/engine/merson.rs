@@ -8,6 +8,7 @@
 //!
 //! Any disjoint regions will do, so leaving some out or choosing greedily only weakens the bound.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Claim, Meter, Stop};
 use smallvec::SmallVec;
 
@@ -16,7 +17,6 @@ use super::layout::{Layout, byte_table, table_size};
 use crate::bits::{Bits, HoleSet, Word};
 use crate::options::Options;
 use crate::pagoda::Aim;
-use crate::sorting::sort_by;
 use crate::{Board, Technique};
 
 /// The hexagon of the triangular lattice.
@@ -122,7 +122,7 @@ fn regions(board: &Board) -> Vec<Bits> {
     found.sort_unstable();
     found.dedup();
     // Taking the small ones first, in reading order, packs them well.
-    sort_by(&mut found, |region| (region.len() * Board::MAX_HOLES + region.lowest()) as u64);
+    found.sort_short_by_key(|region| (region.len(), region.lowest()));
     let mut regions: Vec<Bits> = Vec::new();
     for region in found {
         let minimal = !regions.iter().any(|smaller| smaller.within(region));

@@ -11,6 +11,7 @@
 //! a sample. The number of programs is in proportion to the work that they can save.
 
 use gamecore::cpu::Instructions;
+use gamecore::sorting::SortShort;
 use gamecore::{Claim, Meter, Stop, with_instructions};
 
 use super::Way;
@@ -19,7 +20,6 @@ use super::list::{List, compact};
 use crate::bits::{Bits, HoleSet, Word};
 use crate::options::Options;
 use crate::pagoda::{Aim, separate};
-use crate::sorting::sort_by;
 use crate::{Pagoda, Technique};
 
 /// The functions that are evaluated together: their sums fill one line of the cache.
@@ -139,7 +139,7 @@ impl<'a> Sieve<'a> {
 
     /// Solves programs for positions of a sample, which are shuffled by the hashes beside them.
     fn learn_from(&mut self, mut sample: Vec<(u64, Bits)>) -> Result<(), Stop> {
-        sort_by(&mut sample, |&(hash, _)| hash);
+        sample.sort_short_by_key(|&(hash, _)| hash);
         let mut sample: Vec<Bits> = sample.into_iter().map(|(_, position)| position).collect();
         let share = |&bit: &usize| {
             sample.iter().filter(|position| position.has(bit)).count() as f64 / sample.len() as f64

@@ -12,8 +12,9 @@ pub(crate) mod simplex;
 
 pub(crate) use program::{Aim, separate};
 
+use gamecore::sorting::SortShort;
+
 use crate::bits::{Bits, Word};
-use crate::sorting::sort_by;
 use crate::{Board, Error, Hole, Position};
 
 /// Weights on the holes whose total, over the pegs, no jump raises.
@@ -83,7 +84,7 @@ impl Pagoda {
     /// The least that so many pegs can weigh.
     pub(crate) fn lightest(&self, pegs: usize) -> i64 {
         let mut weights = self.weights.clone();
-        sort_by(&mut weights, |weight| weight.abs_diff(i32::MIN).into());
+        weights.sort_short_by(Ord::cmp);
         weights.into_iter().take(pegs).map(i64::from).sum()
     }
 }

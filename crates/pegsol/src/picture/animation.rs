@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use gamecore::markup::{Element, page, tag};
+use gamecore::sorting::SortShort;
 
 use super::{INK, LINE, Plan, Spot, UNTITLED, canvas, text};
 use crate::text::counted;
@@ -89,7 +90,7 @@ impl Animation {
             }
         }
         // A peg is drawn above those that it takes.
-        lives.sort_by_key(|life| life.taken.unwrap_or(usize::MAX));
+        lives.sort_short_by_key(|life| life.taken.unwrap_or(usize::MAX));
         lives
     }
 

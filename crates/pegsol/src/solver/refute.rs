@@ -11,12 +11,12 @@
 //! **Soundness of pagodas.** No play raises the total of a [pagoda function](crate::pagoda). Each is
 //! verified in integers, and so is its verdict on the start and the goals.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Meter, Stop};
 
 use crate::bits::{Bits, Word};
 use crate::options::Options;
 use crate::pagoda::{Aim, separate};
-use crate::sorting::sort_by;
 use crate::{Classes, Goal, Method, Pagoda, Problem, Step, Technique};
 
 /// Refutes a problem by counting or by its class; or else says what a search should aim for.
@@ -104,7 +104,7 @@ fn pagodas(problem: &Problem, aim: &Aim, meter: &Meter) -> Result<Option<Vec<Pag
     let remoteness = problem.board().remoteness();
     let far = |goal: &Bits| goal.ones().map(|hole| remoteness[hole]).sum::<f64>();
     // The bits of numbers that are not negative have the order of the numbers.
-    sort_by(&mut goals, |goal| far(goal).abs().to_bits());
+    goals.sort_short_by_key(|goal| far(goal).abs().to_bits());
     let mut pagodas: Vec<Pagoda> = Vec::new();
     for goal in goals {
         if pagodas.iter().all(|pagoda| pagoda.total(start) >= pagoda.total(goal)) {

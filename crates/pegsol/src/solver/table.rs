@@ -1,12 +1,12 @@
 //! All problems from one vacancy to one survivor.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Meter, Stop, Verdict};
 
 use super::settle::{BRIEF, UNLIMITED, solve_parts};
 use super::verdict;
 use crate::bits::{Bits, Word};
 use crate::options::Options;
-use crate::sorting::sort_by;
 use crate::{Argument, Board, Classes, Hole, Position, Problem, Solution};
 
 /// The widths that every open problem gets in turn: a moment's search, some seconds', and all.
@@ -58,7 +58,9 @@ fn problems(board: &Board) -> Vec<Entry> {
     let group = board.permutations();
     let holes = board.holes();
     let mut by_name: Vec<_> = (0..board.len()).collect();
-    sort_by(&mut by_name, |&hole| (holes[hole].col() * Board::MAX_ROWS + holes[hole].row()) as u64);
+    by_name.sort_short_by_key(|&hole| {
+        (holes[hole].col() * Board::MAX_ROWS + holes[hole].row()) as u64
+    });
 
     let mut entries = Vec::new();
     for &a in &by_name {

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use gamecore::sorting::SortShort;
+
 use super::{WIDTH, spaced};
-use crate::sorting::sort_by;
 use crate::{Board, Diagonals, Hole, Lattice, Pagoda, Position};
 
 impl Position {
@@ -85,7 +86,7 @@ impl Figure {
         let words: Vec<_> = board.holes().iter().map(|&hole| word(hole)).collect();
         let widest = words.iter().map(String::len).max().unwrap_or(1);
         let mut cells: Vec<_> = Figure::layout(board).into_iter().zip(words).collect();
-        sort_by(&mut cells, |&((x, _), _)| x as u64);
+        cells.sort_short_by_key(|&((x, _), _)| x as u64);
         let mut lines = vec![title.to_owned()];
         for ((x, y), word) in cells {
             lines.resize(lines.len().max(y + 2), String::new());

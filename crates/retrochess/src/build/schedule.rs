@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use cozy_chess::{BitBoard, Color, Piece, Square};
 use fastrand::Rng;
+use gamecore::sorting::SortShort;
 
 use super::cast::{Fate, Officer};
 use crate::board::geometry::{
@@ -254,7 +255,7 @@ impl Scheduler<'_> {
                 choices.push((rank + rng.u32(..JITTER), Choice::UncaptureOfficer(index)));
             }
         }
-        choices.sort_by_key(|choice| choice.0);
+        choices.sort_short_by_key(|choice| choice.0);
         choices.into_iter().find_map(|(_, choice)| {
             let mut next = self.clone();
             let event = match choice {

@@ -8,6 +8,7 @@
 //! either. If the units kept can never all be on home squares, there was no game.
 
 use cozy_chess::{BitBoard, Color, File, Piece, Square, get_between_rays};
+use gamecore::sorting::SortShort;
 use gamecore::{Meter, Stop};
 use hashbrown::HashMap;
 
@@ -47,7 +48,7 @@ pub(crate) fn opens(
         {
             options = vec![fewer];
         }
-        options.sort_by_cached_key(|option| std::cmp::Reverse(astray(option)));
+        options.sort_short_by_key(|option| std::cmp::Reverse(astray(option)));
         for &option in &options {
             if seen.insert(option, (), meter)? {
                 meter.count_node()?;

@@ -9,6 +9,7 @@
 //! shade, and all that are left out never moved, the number of plies is known to be odd or even.
 
 use cozy_chess::{BitBoard, Color, Piece, Square};
+use gamecore::sorting::SortShort;
 use gamecore::{Meter, Stop};
 use hashbrown::HashMap;
 
@@ -200,7 +201,7 @@ impl<'a> Doors<'a> {
             }
         }
         // The last is tried first: one that brings nothing back and leaves the most doors open.
-        found.sort_by_key(|next| {
+        found.sort_short_by_key(|next| {
             let home = (next.pawns[0] & rank(Color::White, 1)
                 | next.pawns[1] & rank(Color::Black, 1))
             .len();

@@ -10,6 +10,7 @@
 
 use cozy_chess::{BitBoard, Color, File, Piece, Square};
 use fastrand::Rng;
+use gamecore::sorting::SortShort;
 use gamecore::{Meter, Stop};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
@@ -235,7 +236,7 @@ impl<'a> ExtendedKernel<'a> {
             };
             ranked.push((work * WORK_WEIGHT + tie_break, capture, next));
         }
-        ranked.sort_by_key(|option| option.0);
+        ranked.sort_short_by_key(|option| option.0);
         ranked
     }
 

@@ -10,6 +10,7 @@
 //! [`ProofKernel::bound`].
 
 use cozy_chess::{BitBoard, Color, File, Piece, Square};
+use gamecore::sorting::SortShort;
 use gamecore::{Meter, Stop};
 use hashbrown::HashMap;
 
@@ -290,7 +291,7 @@ impl ProofKernel {
         if alive && !(shrinks && self.finishes(state, meter)?) {
             alive = false;
             let mut captures = self.captures(&state);
-            captures.sort_by_key(|capture| capture.0);
+            captures.sort_short_by_key(|capture| capture.0);
             for (_, next) in captures {
                 alive = self.leads_to_goal(next, meter)?;
                 if alive {

@@ -5,6 +5,7 @@ mod distances;
 mod search;
 mod solo;
 
+use gamecore::sorting::SortShort;
 use gamecore::{Budget, Meter, Stop};
 
 use self::search::{Found, GameSearch};
@@ -169,7 +170,8 @@ pub(crate) fn games_to_any(
     if refutations.len() < positions.len() {
         refutations.clear();
     }
-    refutations.sort_by_key(|argument| positions.iter().position(|it| it == argument.position()));
+    refutations
+        .sort_short_by_key(|argument| positions.iter().position(|it| it == argument.position()));
     let games = found.games.into_inner();
     let mut found = ProofGames { games, length, most, plies, refutations, truncated: false, stop };
     found.truncate(most, None);

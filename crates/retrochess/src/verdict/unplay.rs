@@ -7,6 +7,7 @@
 //! Nothing is dropped without a refutation, and [`Tail::check`] lists the retractions afresh.
 
 use cozy_chess::Piece;
+use gamecore::sorting::SortShort;
 use gamecore::{Budget, Claim, Meter, Stop, Verdict};
 
 use super::inquiry::{Answer, Inquiry};
@@ -309,7 +310,7 @@ impl TailSearch<'_> {
         let mut wanted: Vec<_> =
             retractions.iter_mut().filter(|it| it.refutation.is_none() && chosen(it)).collect();
         // A move that changes little is the likeliest to be legal.
-        wanted.sort_by_key(|it| (it.unmove.captured.is_some(), !it.unmove.is_reversible()));
+        wanted.sort_short_by_key(|it| (it.unmove.captured.is_some(), !it.unmove.is_reversible()));
         // A round moves them from one list to another.
         let claim = self.meter.claim(2 * wanted.len() * size_of::<Open>())?;
         let open = wanted.into_iter().map(|it| (Inquiry::new(&it.before(), self.pruning), it));

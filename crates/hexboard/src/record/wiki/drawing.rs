@@ -1,5 +1,7 @@
 //! What one tag draws, in the wiki's new markup or its old.
 
+use gamecore::sorting::SortShort;
+
 use super::cells::Sets;
 use crate::record::source::{Source, after, occurrences, span};
 use crate::{Cell, CellSet, Color, Error, Size};
@@ -64,7 +66,7 @@ impl<'a> Drawing<'a> {
             Some(Numbered { number: text.parse().ok()?, cell, color, place })
         });
         let mut moves: Vec<_> = numbered.collect();
-        moves.sort_by_key(|it| it.number);
+        moves.sort_short_by_key(|it| it.number);
         let repeats = moves.windows(2).any(|pair| pair[0].number == pair[1].number);
         if repeats { Vec::new() } else { moves }
     }

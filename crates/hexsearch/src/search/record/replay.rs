@@ -1,6 +1,7 @@
 //! The lemma of one win in the trace, from the lemmas of those that it rests on.
 
 use gamecore::Stop;
+use gamecore::sorting::SortShort;
 use hexboard::Color;
 use hexboard::bits::{Board, Grid, U384, Word};
 use hexvc::engine::{Kind, Until};
@@ -167,7 +168,7 @@ impl Replay<'_, '_> {
             None => claimed(why),
         };
         let mut kept: Vec<(Why, U384)> = all.into_iter().map(|why| (why, carrier(why))).collect();
-        kept.sort_by_key(|(why, _)| written.whole.contains_key(why));
+        kept.sort_short_by_key(|(why, _)| written.whole.contains_key(why));
         let mut at = 0;
         while at < kept.len() {
             let others = kept.iter().enumerate().filter(|&(other, _)| other != at);

@@ -7,6 +7,7 @@
 //! An end that its carrier encloses is let out along a straight ray. Black is given the ray, or
 //! else White is given the ray and its banks, which leaves room for a wire.
 
+use gamecore::sorting::SortShort;
 use gamecore::{Meter, Stop};
 use hexboard::{CellSet, Color};
 
@@ -28,7 +29,7 @@ pub(super) fn bounds(
         let embeddings = ways_out(template, !winner, mover, meter)?;
         bounds.extend(embeddings.into_iter().enumerate().map(|(rank, e)| (rank, winner, e)));
     }
-    bounds.sort_by_key(|&(rank, ..)| rank);
+    bounds.sort_short_by_key(|&(rank, ..)| rank);
     Ok(bounds.into_iter().map(|(_, winner, embedding)| (winner, embedding)).collect())
 }
 
@@ -46,7 +47,7 @@ fn ways_out(
         variants.extend(opened.collect::<Vec<_>>());
     }
     variants.retain(|variant| variant.terminals.is_subset(variant.stones));
-    variants.sort_by_key(|variant| (template.carrier - variant.carrier).len());
+    variants.sort_short_by_key(|variant| (template.carrier - variant.carrier).len());
     let mut embeddings = Vec::new();
     for variant in &variants {
         meter.check()?;

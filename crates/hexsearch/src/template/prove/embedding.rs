@@ -9,6 +9,7 @@
 //! finishes in or beside the other, so it joins them. Conversely, if the ends are joined then so
 //! are the edges. The empty cells are the carrier, so the two games are the same.
 
+use gamecore::sorting::SortShort;
 use hexboard::{CellSet, Color, Edge, Position, Size};
 
 use crate::template::Template;
@@ -109,7 +110,7 @@ fn frames(template: &Template) -> Vec<Frame> {
             }
         }
     }
-    frames.sort_by_key(|frame| frame.size.area());
+    frames.sort_short_by_key(|frame| frame.size.area());
     frames
 }
 

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 
+use gamecore::sorting::SortShort;
 use hexboard::{Cell, CellSet, Size};
 
 use crate::template::Template;
@@ -39,7 +40,7 @@ impl MoveOrder {
                 points[cell.row()][cell.col()] += 1;
             }
         }
-        cells.sort_by_key(|cell| Reverse(points[cell.row()][cell.col()]));
+        cells.sort_short_by_key(|cell| Reverse(points[cell.row()][cell.col()]));
         cells
     }
 
