@@ -6,12 +6,14 @@
 pub mod batch;
 pub mod files;
 mod limits;
+mod live;
 mod session;
 mod signals;
 mod status;
 mod watched;
 
 pub use limits::Limits;
+pub use live::Live;
 pub use session::Session;
 pub use signals::quit_on_signal;
 pub use status::{Status, exit, print, print_within};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use gamecore::Budget;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Limits")]
 pub struct Limits {
     /// Give up on a problem after this long [default: never]
@@ -28,6 +28,11 @@ impl Limits {
         let budget = Budget::new().with_memory(self.memory.saturating_mul(1 << 20));
         let budget = self.time.into_iter().fold(budget, Budget::with_time);
         self.nodes.into_iter().fold(budget, Budget::with_nodes)
+    }
+
+    /// The same limits, with this time if they have none on time or nodes.
+    pub fn or_time(&self, time: Duration) -> Limits {
+        Limits { time: self.time.or(self.nodes.is_none().then_some(time)), ..self.clone() }
     }
 
     pub fn threads(&self) -> usize {

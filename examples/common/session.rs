@@ -70,6 +70,12 @@ impl Session {
         self.budget.clone().with_memory(memory)
     }
 
+    /// Does the program's only piece of work, which shows its own progress.
+    pub fn quietly<T>(&self, work: impl FnOnce(&Budget) -> T) -> T {
+        self.owe();
+        work(&self.budget)
+    }
+
     /// Does the program's only piece of work, and shows its progress on a terminal.
     pub fn alone<T>(&self, work: impl FnOnce(&Budget) -> T) -> T {
         self.owe();

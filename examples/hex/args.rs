@@ -39,9 +39,9 @@ pub enum Topic {
     Check(CheckArgs),
     /// Write a position or a game as SGF, a HexWorld link or HexWiki markup
     Export(ExportArgs),
-    /// Find the moves of a game that threw a win away, working back from its end
+    /// Give each move of a game a chance and a best move, and find its turning points [default: 20 s]
     Review(ReviewArgs),
-    /// Find puzzles that have one winning move, and not the obvious one
+    /// Find puzzles that have one winning move, and not the obvious one [default: 60 s]
     Compose(ComposeArgs),
     /// Play a game in the terminal; --time and --nodes are for each of the computer's moves [default: 1 s]
     Play(PlayArgs),
@@ -62,6 +62,9 @@ pub enum Command {
         /// Find every winning move
         #[arg(long)]
         all: bool,
+        /// Answer under the swap rule: the second player may take over the first stone
+        #[arg(long)]
+        swap: bool,
         /// Write a proof of the answer to FILE
         #[arg(long, value_name = "FILE", conflicts_with = "batch")]
         proof: Option<PathBuf>,
@@ -71,6 +74,18 @@ pub enum Command {
         /// Resume from FILE if it exists, and save the search there once a minute and at the end
         #[arg(long, value_name = "FILE", conflicts_with = "batch")]
         checkpoint: Option<PathBuf>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Estimate each side's chance and the best moves, and prove them if that is in reach [default: 1 s]
+    #[command(visible_alias = "analyze")]
+    Analyse {
+        /// Answer under the swap rule: the second player may take over the first stone
+        #[arg(long)]
+        swap: bool,
+        /// Draw the heat map and the candidates in FILE
+        #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+        svg: Option<PathBuf>,
         #[command(flatten)]
         common: Common,
     },
@@ -114,7 +129,8 @@ pub enum Command {
 #[derive(Clone, Copy)]
 pub enum Task {
     Show,
-    Solve { all: bool, proof: bool },
+    Solve { all: bool, proof: bool, swap: bool },
+    Analyse { swap: bool },
     Explain { tried: Option<Cell>, previews: bool },
     Vc { pure: bool },
 }
@@ -123,9 +139,10 @@ impl Command {
     pub fn parts(&self) -> (Task, &Common) {
         match *self {
             Command::Show(ref common) => (Task::Show, common),
-            Command::Solve { all, ref proof, ref common, .. } => {
-                (Task::Solve { all, proof: proof.is_some() }, common)
+            Command::Solve { all, swap, ref proof, ref common, .. } => {
+                (Task::Solve { all, proof: proof.is_some(), swap }, common)
             }
+            Command::Analyse { swap, ref common, .. } => (Task::Analyse { swap }, common),
             Command::Explain { tried, ref common, .. } => {
                 (Task::Explain { tried, previews: common.batch.is_none() }, common)
             }

@@ -2,28 +2,32 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use common::{Limits, Session, Status, files};
 use gamecore::Stop;
-use hexboard::Size;
 use hexboard::record::Record;
 use hexsearch::compose::{Composer, Grade, Puzzle};
 use serde_json::{Value, json};
 
+use crate::args::PositionArgs;
 use crate::files::not_written;
-use crate::input::note;
+use crate::input::{self, note};
 use crate::piecemeal::{self, Output, ProofFolder};
 use crate::report::print;
 
 const MAX_COUNT: usize = 1000;
+/// The time for a run if no limit is given.
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+const DEFAULT_SIZE: &str = "6x6";
 
 #[derive(Args)]
 pub struct ComposeArgs {
-    /// The board
-    #[arg(long, value_name = "COLSxROWS", default_value = "6x6")]
-    size: Size,
+    /// The most stones that a puzzle may have
+    #[arg(long, value_name = "N")]
+    max_stones: Option<usize>,
     /// The same seed gives the same puzzles
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -42,6 +46,8 @@ pub struct ComposeArgs {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    start: PositionArgs,
     #[command(flatten)]
     limits: Limits,
 }
@@ -93,18 +99,24 @@ impl ComposeArgs {
     pub fn run(&self) -> Result<Status> {
         let count = self.count.get();
         ensure!(count <= MAX_COUNT, "--count is past the limit of {MAX_COUNT}");
-        let composer = Composer::new(self.size, self.seed)?;
+        let start = &self.start;
+        let composer = if start.diagram.is_some() || start.black.len() + start.white.len() > 0 {
+            Composer::from_record(&input::record(start)?, self.seed)?
+        } else {
+            Composer::new(start.size.map_or_else(|| DEFAULT_SIZE.parse(), Ok)?, self.seed)?
+        };
+        let composer = self.max_stones.into_iter().fold(composer, Composer::with_max_stones);
         let mut composer = self.grade.into_iter().fold(composer, Composer::with_grade);
 
-        let session = Session::new(&self.limits);
+        let session = Session::new(&self.limits.or_time(DEFAULT_TIME));
         let sgf = self.sgf.as_deref().map(Output::new);
         let proofs =
             self.proofs.as_deref().map(|it| ProofFolder::new(it, "puzzle", count)).transpose()?;
-        piecemeal::reserve(&[], sgf.as_ref().as_slice(), proofs.as_ref())?;
-        let unlimited = self.limits.time.is_none() && self.limits.nodes.is_none();
-        if self.size.cols().min(self.size.rows()) < 5 && unlimited {
-            note("so small a board may have no puzzle: give --time");
-        }
+        piecemeal::reserve(
+            start.diagram.as_deref().as_slice(),
+            sgf.as_ref().as_slice(),
+            proofs.as_ref(),
+        )?;
 
         let mut found = Collection::default();
         // A proof that cannot be saved is reported at the end, so that no puzzle is lost with it.
@@ -114,7 +126,13 @@ impl ComposeArgs {
             for number in 1..=count {
                 let puzzle = composer.compose(&meter.remaining());
                 found.stop = puzzle.as_ref().err().copied();
-                let Ok(puzzle) = puzzle else { break };
+                let Ok(mut puzzle) = puzzle else { break };
+                if sgf.is_some()
+                    && let Err(stop) = puzzle.explain(&meter.remaining())
+                {
+                    note(format_args!("the solution of puzzle {number} is not told: {stop}"));
+                    found.stop = Some(stop);
+                }
                 found.add(number, &puzzle)?;
                 if let Some(folder) = proofs.as_ref().filter(|_| saved.is_ok()) {
                     saved = files::write(Some(&folder.path(number)), || puzzle.proof());

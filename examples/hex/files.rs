@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use common::files;
-use gamecore::{Meter, Stop};
+use gamecore::{Budget, Meter, Stop};
 use hexboard::Picture;
 use hexsearch::Checkpoint;
 
@@ -18,7 +18,7 @@ pub fn reserve(command: &Command) -> Result<()> {
         Command::Show(_) => vec![],
         Command::Solve { proof, sgf, checkpoint, .. } => vec![proof, sgf, checkpoint],
         Command::Explain { output, proof, svg, sgf, .. } => vec![output, proof, svg, sgf],
-        Command::Vc { svg, .. } => vec![svg],
+        Command::Analyse { svg, .. } | Command::Vc { svg, .. } => vec![svg],
     };
     let trace = match command {
         Command::Solve { checkpoint: Some(path), .. } => Some(Checkpoint::new(path).trace_path()),
@@ -75,7 +75,7 @@ impl Outputs {
 
     pub fn save(&mut self, command: &Command, report: &Report) {
         match (command, report) {
-            (Command::Solve { proof, .. }, Report::Solved(solution)) => {
+            (Command::Solve { proof, .. }, Report::Solved(solution, _)) => {
                 let stop = solution.stop().unwrap_or(Stop::Fault);
                 self.write(proof.as_deref(), || solution.proof_text().ok_or(stop));
             }
@@ -92,6 +92,12 @@ impl Outputs {
                 self.write(proof.as_deref(), || Ok(told?.proof()));
                 self.write(svg.as_deref(), || Ok(told?.picture()));
                 self.write(sgf.as_deref(), || Ok(told?.record().sgf()));
+            }
+            (Command::Analyse { svg, .. }, Report::Assessed(assessment)) => {
+                // An estimate has used up its budget, and one picture takes no time.
+                self.meter = Budget::new().start();
+                let picture = || assessment.stop().map_or_else(|| Ok(assessment.picture()), Err);
+                self.write(svg.as_deref(), picture);
             }
             (Command::Vc { svg, heat, .. }, Report::Analysed(position, analysis)) => {
                 let analysis = analysis.as_ref().map_err(|&stop| stop);

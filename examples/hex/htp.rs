@@ -11,13 +11,20 @@ use gamecore::Cancel;
 use gamecore::text::{LineError, Lines};
 use hexboard::record::Record;
 use hexsearch::Solver;
-use hexsearch::htp::Engine;
+use hexsearch::htp::{Engine, Notice};
+use hexsearch::play::{Level, Player};
 
 /// How many commands may wait while one is carried out.
 const QUEUE: usize = 64;
 
 #[derive(Args)]
 pub struct HtpArgs {
+    /// Make HexGui draw the engine's thinking; other programs cannot read that
+    #[arg(long)]
+    live: bool,
+    /// How well it plays: beginner, novice, intermediate, advanced or full, or 1 to 5
+    #[arg(long, default_value = "full")]
+    level: Level,
     #[command(flatten)]
     limits: Limits,
 }
@@ -35,8 +42,10 @@ impl HtpArgs {
             .context("cannot start a thread")?;
 
         let solver = Solver::new().with_threads(threads);
-        let mut engine = Engine::new().with_solver(solver).with_loader(load);
-        let mut out = io::stdout().lock();
+        let player = Player::new().with_solver(solver).with_level(self.level);
+        let engine = Engine::new().with_player(player).with_loader(load);
+        let mut engine = engine.with_live_graphics(self.live).with_notices(show);
+        let mut out = io::stdout();
         for command in commands {
             let reply = match command {
                 Ok((line, cancel)) => engine.respond(&line, &budget.clone().with_cancel(cancel)),
@@ -55,6 +64,15 @@ impl HtpArgs {
         }
         Ok(Status::Answered)
     }
+}
+
+/// If the other side has gone, the reply will find that out.
+fn show(notice: Notice<'_>) {
+    let _ = match notice {
+        Notice::Graphics(block) => io::stdout().write_all(block.as_bytes()),
+        Notice::Status(line) => writeln!(io::stderr(), "{line}"),
+        _ => Ok(()),
+    };
 }
 
 /// The file that `loadsgf` names, cut one byte past the limit.

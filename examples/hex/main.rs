@@ -1,5 +1,6 @@
 //! Solves and explains Hex positions, and checks their proofs. Run it with `--help`.
 
+mod analyse;
 mod args;
 mod check;
 mod cluster;
@@ -20,10 +21,11 @@ mod template;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use common::{Session, Status, batch};
 use gamecore::Budget;
+use hexsearch::Summary;
 
 use args::{Cli, Command, Task, Topic};
 use files::Outputs;
@@ -61,20 +63,31 @@ fn answer(command: &Command) -> Result<Status> {
         return batch::run(session, path, threads, input::record_line, answer);
     }
     let record = input::record(&common.position)?;
+    if let Command::Solve { swap: true, proof, sgf, checkpoint, .. } = command {
+        let writes = proof.is_some() || sgf.is_some() || checkpoint.is_some();
+        let is_decided = Summary::is_decided_by_swap(record.position());
+        ensure!(
+            !(writes && is_decided),
+            "the swap rule alone decides the empty board, so there is no search to write"
+        );
+    }
     files::reserve(command)?;
-    let (report, outputs) = session.alone(|budget| {
+    let work = |budget: &Budget| {
         let meter = budget.start();
         let mut outputs = Outputs::new(&meter);
         let report = match command {
-            Command::Solve { all, proof, checkpoint, .. } => solve::alone(
+            Command::Solve { all, swap, proof, checkpoint, .. } => solve::alone(
                 record.position(),
                 *all,
                 proof.as_deref(),
                 checkpoint.as_deref(),
                 threads,
-                &meter.remaining(),
+                &solve::needed(record.position(), *swap, &meter.remaining()),
             )
-            .map(|solution| report::Report::Solved(solution.into()))?,
+            .map(|solution| report::Report::Solved(solution.into(), *swap))?,
+            Command::Analyse { swap, .. } => report::Report::Assessed(
+                analyse::alone(record.position(), *swap, threads, &meter.remaining()).into(),
+            ),
             _ => task.answer(&record, &meter.remaining())?,
         };
         outputs.save(command, &report);
@@ -87,6 +100,10 @@ fn answer(command: &Command) -> Result<Status> {
             );
         }
         anyhow::Ok((report, outputs))
-    })?;
+    };
+    let (report, outputs) = match command {
+        Command::Analyse { .. } => session.quietly(work),
+        _ => session.alone(work),
+    }?;
     outputs.finish(&report, common.json)
 }

@@ -47,6 +47,6 @@ impl OpeningsArgs {
                 .write(svg, || solution.stop().map_or(Ok(solution.map().with_title(title)), Err));
             anyhow::Ok((solution, outputs))
         })?;
-        outputs.finish(&Report::Solved(solution.into()), self.json)
+        outputs.finish(&Report::Solved(solution.into(), false), self.json)
     }
 }

@@ -1,16 +1,18 @@
 //! The `play` command: a game in the terminal.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use common::{Limits, Status, files};
+use common::{Limits, Live, Status, batch, files};
 use gamecore::Budget;
 use gamecore::text::{LineError, Lines};
 use hexboard::record::{Action, Format, Node, Reader, Record};
 use hexboard::{Color, Move, Position};
-use hexsearch::play::{Outlook, Player, legal_swap};
+use hexsearch::Solver;
+use hexsearch::play::{Level, Outlook, Player, legal_swap};
 
 use crate::args::PositionArgs;
 use crate::input;
@@ -33,6 +35,12 @@ pub struct PlayArgs {
     /// The side that the computer plays
     #[arg(long, value_name = "SIDE", default_value = "white")]
     computer: Sides,
+    /// How well it plays: beginner, novice, intermediate, advanced or full, or 1 to 5
+    #[arg(long, default_value = "full")]
+    level: Level,
+    /// Makes a lower level play as it did with this seed before [default: a new one each game]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Play without the swap rule
     #[arg(long)]
     no_swap: bool,
@@ -73,12 +81,15 @@ impl PlayArgs {
         };
         // `Lines` waits for three bytes before its first line, and a person may type fewer.
         let padding: &[u8] = if io::stdin().is_terminal() { b"   " } else { b"" };
+        let (threads, memory) = batch::afford(self.limits.threads(), self.limits.budget().memory());
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let player = Player::new().with_solver(Solver::new().with_threads(threads));
         let mut game = Game {
             args: self,
-            budget: self.limits.budget(),
+            budget: self.limits.budget().with_memory(memory),
             record,
             given,
-            player: Player::new(),
+            player: player.with_seed(seed),
             typed: Lines::new(Box::new(padding.chain(io::stdin())), MAX_LINE),
         };
         let mut out = io::stdout();
@@ -137,7 +148,7 @@ impl Game<'_> {
         while self.winner().is_none() {
             let mover = self.record.position().to_move();
             if self.is_computer(mover) {
-                let (action, remark) = self.think();
+                let (action, remark) = self.think(self.args.level);
                 self.record.play(mover, action)?;
                 self.save()?;
                 writeln!(out, "{mover} plays {action}{remark}.")?;
@@ -190,10 +201,23 @@ impl Game<'_> {
         swap.filter(|_| !self.args.no_swap)
     }
 
-    fn think(&mut self) -> (Action, &'static str) {
+    fn think(&mut self, level: Level) -> (Action, &'static str) {
+        let live = Live::new();
+        live.show("Thinking");
+        let mut player =
+            std::mem::take(&mut self.player).with_level(level).with_estimates(move |so_far| {
+                let best = so_far.candidates().first().map(|it| format!(" about {}", it.cell()));
+                live.show(format_args!(
+                    "Thinking{}, {} nodes",
+                    best.unwrap_or_default(),
+                    so_far.spent().nodes()
+                ));
+            });
         let moves = self.record.current().number();
         let (action, outlook) =
-            self.player.take_turn(self.record.position(), moves, !self.args.no_swap, &self.budget);
+            player.take_turn(self.record.position(), moves, !self.args.no_swap, &self.budget);
+        // The display goes with its observer.
+        self.player = player.with_estimates(|_| ());
         let remark = match outlook {
             Some(Outlook::Won) => ", with a proved win",
             Some(Outlook::Lost) => ", but loses to best play",
@@ -233,7 +257,7 @@ impl Game<'_> {
                 "undo" => Err("There is no move of yours to take back.".to_owned()),
                 "" | "help" | "?" => Err(HELP.to_owned()),
                 "hint" => {
-                    let (action, remark) = self.think();
+                    let (action, remark) = self.think(Level::Full);
                     Err(format!("The computer would play {action}{remark}."))
                 }
                 "swap" | "swap-pieces" | "swap-sides" => {

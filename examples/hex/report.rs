@@ -6,14 +6,17 @@ use common::Status;
 use gamecore::Stop;
 use hexboard::Position;
 use hexboard::record::Record;
-use hexsearch::Solution;
+use hexsearch::analysis::Assessment;
 use hexsearch::explain::{Explanation, Trial, Unexplained};
+use hexsearch::{Solution, Summary};
 use hexvc::Analysis;
 use serde_json::{Value, json};
 
 pub enum Report {
     Shown(Box<Record>),
-    Solved(Box<Solution>),
+    /// With whether the swap rule is in force.
+    Solved(Box<Solution>, bool),
+    Assessed(Box<Assessment>),
     Analysed(Position, Result<Box<Analysis>, Stop>),
     Explained(Position, Result<Box<Explanation>, Unexplained>),
     Tried(Box<Trial>),
@@ -23,7 +26,8 @@ impl Report {
     pub fn stop(&self) -> Option<Stop> {
         match self {
             Report::Shown(_) => None,
-            Report::Solved(solution) => solution.stop(),
+            Report::Solved(solution, swap) => summary(solution, *swap).stop(),
+            Report::Assessed(assessment) => assessment.stop(),
             Report::Analysed(_, analysis) => analysis.as_ref().err().copied(),
             Report::Explained(_, Ok(explanation)) => explanation.stop(),
             Report::Explained(_, Err(unexplained)) => Some(unexplained.stop()),
@@ -47,7 +51,8 @@ impl Report {
     pub fn json(&self) -> Value {
         match self {
             Report::Shown(record) => json!(record.summary()),
-            Report::Solved(solution) => json!(solution.summary()),
+            Report::Solved(solution, swap) => json!(summary(solution, *swap)),
+            Report::Assessed(assessment) => json!(assessment),
             Report::Analysed(_, Ok(analysis)) => json!(analysis),
             Report::Analysed(position, Err(stop)) => {
                 unknown(position, &["winning_move", "carrier", "mustplay"], *stop)
@@ -69,6 +74,10 @@ impl Report {
             _ => print(self, || self.json(), self.stop().or(later), as_json),
         }
     }
+}
+
+fn summary(solution: &Solution, swap: bool) -> Summary<'_> {
+    if swap { solution.summary().with_swap_rule() } else { solution.summary() }
 }
 
 pub fn status(stop: Option<Stop>) -> Status {
@@ -104,7 +113,8 @@ impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Report::Shown(record) => record.summary().fmt(f),
-            Report::Solved(solution) => solution.summary().fmt(f),
+            Report::Solved(solution, swap) => summary(solution, *swap).fmt(f),
+            Report::Assessed(assessment) => assessment.fmt(f),
             Report::Analysed(_, Ok(analysis)) => analysis.fmt(f),
             Report::Explained(position, _) if let Some(winner) = position.winner() => {
                 write!(f, "{position}\n\nThe game is over: {winner} has won.")

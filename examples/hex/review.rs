@@ -1,12 +1,14 @@
 //! The `review` command.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use common::{Session, Status, batch, files};
 use gamecore::{Budget, Meter, Stop};
-use hexboard::record::Record;
+use hexboard::Move;
+use hexboard::record::{Action, Record};
 use hexsearch::review::{Review, Turn};
 use hexsearch::{Searcher, Solver};
 use serde_json::json;
@@ -18,6 +20,12 @@ use crate::report::{print, status};
 
 /// The most of the time and nodes that the review itself takes when proofs are to follow.
 const SHARE_BEFORE_PROOFS: f64 = 0.5;
+/// The same when explanations are, for a page or a record.
+const SHARE_BEFORE_EXPLANATIONS: f64 = 0.85;
+/// The time for a game if no limit is given.
+const DEFAULT_TIME: Duration = Duration::from_secs(20);
+/// How many of the last mistakes get the command that explains them.
+const COMMANDS: usize = 5;
 
 #[derive(Args)]
 pub struct ReviewArgs {
@@ -37,7 +45,7 @@ pub struct ReviewArgs {
 impl ReviewArgs {
     pub fn run(&self) -> Result<Status> {
         let common = &self.common;
-        let session = Session::new(&common.limits);
+        let session = Session::new(&common.limits.or_time(DEFAULT_TIME));
         if let Some(path) = &common.batch {
             let answer = |record: Record, budget: &Budget| {
                 let review = Searcher::new(Solver::new()).review_to_cursor(&record, budget);
@@ -66,8 +74,14 @@ impl ReviewArgs {
             let meter = budget.clone().with_memory(memory).start();
             let solver = Solver::new().with_threads(threads).with_proof(proofs.is_some());
             let mut searcher = Searcher::new(solver);
+            let tells = page.is_some() || sgf.is_some();
             let share = if proofs.is_some() { SHARE_BEFORE_PROOFS } else { 1.0 };
-            let review = searcher.review_to_cursor(&record, &meter.share(share));
+            let part = meter.share(share).start();
+            let share = if tells { SHARE_BEFORE_EXPLANATIONS } else { 1.0 };
+            let mut review = searcher.review_to_cursor(&record, &part.share(share));
+            if tells {
+                review.explain(&mut searcher, &part.remaining());
+            }
 
             let stop = review.stop();
             let page = page.map_or(Ok(()), |it| it.write(review.html(), stop));
@@ -76,13 +90,31 @@ impl ReviewArgs {
             (review, page.and(sgf), proved)
         });
         let unproved = proved.as_ref().ok().copied().flatten();
-        let printed = print(&review, || json!(review), review.stop().or(unproved), common.json);
+        let text = format_args!("{review}{}", commands(&review));
+        let printed = print(text, || json!(review), review.stop().or(unproved), common.json);
         saved.and(proved).and(printed)
     }
 }
 
+/// The commands that explain the mistakes.
+fn commands(review: &Review) -> String {
+    let command = |turn: &Turn| {
+        let Action::Move(Move::Place(cell)) = turn.action() else { return None };
+        let link = Record::new(*turn.position()).hexworld().ok().filter(|_| !turn.swap_wins())?;
+        Some(format!("\nWhy move {} loses: hex explain '{link}' --try {cell}", turn.number()))
+    };
+    let mistakes: Vec<&Turn> = review.mistakes().collect();
+    let lines: String = mistakes[mistakes.len().saturating_sub(COMMANDS)..]
+        .iter()
+        .copied()
+        .filter_map(command)
+        .collect();
+    if lines.is_empty() { lines } else { format!("\n{lines}") }
+}
+
 fn game(record: Record) -> Result<Record> {
-    ensure!(record.moves() > 0, "there are no moves to review: give a game, and not a position");
+    let has_turns = record.main_line().any(|node| node.turn().is_some());
+    ensure!(has_turns, "there are no moves to review: give a game, and not a position");
     Ok(record)
 }
 

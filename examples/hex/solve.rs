@@ -7,7 +7,13 @@ use anyhow::{Context, Result};
 use common::batch;
 use gamecore::Budget;
 use hexboard::Position;
-use hexsearch::{Checkpoint, Searcher, Solution, Solver};
+use hexsearch::{Checkpoint, Searcher, Solution, Solver, Summary};
+
+/// The budget, or none of it if the swap rule alone gives the answer.
+pub fn needed(position: &Position, swap: bool, budget: &Budget) -> Budget {
+    let is_decided = swap && Summary::is_decided_by_swap(position);
+    if is_decided { budget.clone().with_nodes(0) } else { budget.clone() }
+}
 
 pub fn afresh(solver: &Solver, position: &Position, all: bool, budget: &Budget) -> Solution {
     let solve = if all { Solver::solve_all } else { Solver::solve };

@@ -7,7 +7,7 @@ use hexvc::{Analysis, Rules};
 
 use crate::args::Task;
 use crate::report::Report;
-use crate::{explain, solve};
+use crate::{analyse, explain, solve};
 
 impl Task {
     /// Does the task for the position at the record's cursor.
@@ -15,10 +15,14 @@ impl Task {
         let position = record.position();
         Ok(match self {
             Task::Show => Report::Shown(record.clone().into()),
-            Task::Solve { all, proof } => {
-                let solver = Solver::new().with_proof(proof);
-                Report::Solved(solve::afresh(&solver, position, all, budget).into())
+            Task::Solve { all, proof, swap } => {
+                let (solver, budget) =
+                    (Solver::new().with_proof(proof), solve::needed(position, swap, budget));
+                Report::Solved(solve::afresh(&solver, position, all, &budget).into(), swap)
             }
+            Task::Analyse { swap } => Report::Assessed(
+                analyse::afresh(&mut Searcher::default(), position, swap, budget).into(),
+            ),
             // These take one thread, so that the same position always gets the same text.
             Task::Explain { tried: Some(cell), .. } => {
                 match Searcher::new(Solver::new()).explain_move(position, cell, budget)? {

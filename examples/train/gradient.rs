@@ -1,7 +1,7 @@
 //! The gradient of the loss on one sample, by backpropagation.
 
 use hexsearch::model::layout::{self, Voice};
-use hexsearch::model::{Graph, LAYERS, WIDTH};
+use hexsearch::model::{Graph, WIDTH};
 
 use crate::loss::{Losses, Slopes, carrier_row};
 use crate::network::{Pass, pool, spread, tell};
@@ -11,8 +11,8 @@ use crate::sample::Sample;
 /// The weights, with each map from rows to rows transposed.
 pub fn backwards(weights: &[Row]) -> Vec<Row> {
     let mut back = weights.to_vec();
-    for map in back[layout::SQUARE..layout::BIAS].as_chunks_mut::<WIDTH>().0 {
-        *map = transposed(map);
+    for map in layout::squares(layout::layers(weights.len())) {
+        back[map..][..WIDTH].copy_from_slice(&transposed(&weights[map..]));
     }
     back
 }
@@ -54,6 +54,7 @@ impl Learner {
         cpu.run(
             #[inline(always)]
             || {
+                let layers = self.pass.layers();
                 self.through_summary(cpu, back, &sample.graph, gradient);
                 let heads = [
                     (layout::POLICY, &self.slopes.policy),
@@ -61,15 +62,15 @@ impl Learner {
                 ];
                 for (head, slopes) in heads {
                     for (row, &slope) in slopes.iter().enumerate() {
-                        cpu.add_scaled(&mut gradient[head], slope, &self.pass.cells[LAYERS][row]);
+                        cpu.add_scaled(&mut gradient[head], slope, &self.pass.cells[layers][row]);
                         cpu.add_scaled(&mut self.cells[row], slope, &back[head]);
                     }
                 }
-                for layer in (0..LAYERS).rev() {
+                for layer in (0..layers).rev() {
                     self.through_layer(cpu, back, &sample.graph, layer, gradient);
                 }
                 let bias = self.cut_off(cpu, 0);
-                cpu.add_scaled(&mut gradient[layout::BIAS], 1.0, &bias);
+                cpu.add_scaled(&mut gradient[layout::bias(0)], 1.0, &bias);
                 cpu.add_outer(&mut gradient[layout::INPUT..], &self.pass.features, &self.sums);
             },
         );
@@ -83,7 +84,8 @@ impl Learner {
         graph: &Graph,
         gradient: &mut [Row],
     ) {
-        let (cells, singles) = (&self.pass.cells[LAYERS], &self.pass.singles[LAYERS..]);
+        let layers = self.pass.layers();
+        let (cells, singles) = (&self.pass.cells[layers], &self.pass.singles[layers..]);
         let mut sums = ZERO;
         for (at, &slope) in self.slopes.outlook.iter().enumerate() {
             gradient[layout::OFFSETS][at] += slope;
@@ -123,7 +125,7 @@ impl Learner {
         let (bias, len) = (tile(self.cut_off(cpu, layer + 1)), graph.features.len());
         let [own, neighbours, all] =
             [Voice::Own, Voice::Neighbours, Voice::All].map(|voice| voice.map(layer));
-        cpu.add_scaled(&mut gradient[layout::BIAS + 1 + layer], 1.0, &bias[0]);
+        cpu.add_scaled(&mut gradient[layout::bias(layer + 1)], 1.0, &bias[0]);
         cpu.add_outer(&mut gradient[own..], &self.pass.cells[layer], &self.sums[..len]);
         cpu.add_product(&mut self.cells, &self.sums, &back[own..]);
         cpu.add_outer(&mut gradient[neighbours..], &self.pass.heard[layer], &self.sums[..len]);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use hexboard::{Cell, CellSet, Position};
 use hexsearch::training::{Learnt, Look, Outcome, Study};
 
-use crate::sample::Sample;
+use crate::sample::{Sample, rows};
 
 /// A solved position is kept with a chance in proportion to its nodes, up to this many, so that easy
 /// ones do not crowd out the rest.
@@ -54,16 +54,12 @@ pub fn samples(mut study: Study, random: &mut fastrand::Rng) -> Vec<Sample> {
                 shares: moves.iter().map(|cell| weight(cell) / total).collect(),
                 carrier: rows(&position, carrier),
                 chance,
-                log_nodes: (nodes.max(1) as f32).ln(),
+                won: matches!(outcome, Outcome::Won(..)).then_some(chance > 0.5),
+                log_nodes: Some((nodes.max(1) as f32).ln()),
             });
         }
     }
     samples
-}
-
-fn rows(position: &Position, cells: CellSet) -> Vec<u16> {
-    let rows = (0..).zip(position.empty());
-    rows.filter(|&(_, cell)| cells.contains(cell)).map(|(row, _)| row).collect()
 }
 
 /// The weight of each unfinished move, by the nodes that it seems to need to win.

@@ -11,6 +11,8 @@ use crate::sample::Sample;
 pub type Losses = [f32; 4];
 /// How much each of them weighs.
 const WEIGHTS: Losses = [1.0, 1.5, 1.5, 0.25];
+/// How much more the winner weighs for a player, whose moves are no better than its chances.
+const PLAYERS_WINNER: f32 = 3.0;
 
 pub fn total(losses: Losses) -> f32 {
     losses.iter().zip(WEIGHTS).map(|(loss, weight)| loss * weight).sum()
@@ -27,7 +29,7 @@ pub struct Slopes {
 
 /// The row of the weights that gives the logits of a sample's carrier.
 pub fn carrier_row(sample: &Sample) -> usize {
-    layout::CARRIER + usize::from(sample.chance < 0.5)
+    layout::CARRIER + usize::from(sample.won == Some(false))
 }
 
 impl Slopes {
@@ -39,7 +41,8 @@ impl Slopes {
             slopes.resize(sample.graph.features.len(), 0.0);
         }
         let (winner, slope) = cross_entropy(pass.outlook[0], sample.chance);
-        self.outlook[0] = sample.weight() * WEIGHTS[1] * slope;
+        let stress = if sample.log_nodes.is_some() { 1.0 } else { PLAYERS_WINNER };
+        self.outlook[0] = sample.weight() * WEIGHTS[1] * stress * slope;
         [
             self.judge_moves(pass, weights, sample),
             winner,
@@ -69,7 +72,7 @@ impl Slopes {
 
     #[inline(always)]
     fn judge_carrier(&mut self, pass: &Pass, weights: &[Row], sample: &Sample) -> f32 {
-        if !sample.is_solved() {
+        if sample.won.is_none() {
             return 0.0;
         }
         sample.carrier.iter().for_each(|&row| self.carrier[usize::from(row)] = 1.0);
@@ -84,10 +87,12 @@ impl Slopes {
 
     /// An unsolved position shows only that either outcome takes more nodes than it was given.
     fn judge_nodes(&mut self, pass: &Pass, sample: &Sample) -> f32 {
+        self.outlook[1..].fill(0.0);
+        let Some(log_nodes) = sample.log_nodes else { return 0.0 };
         let mut loss = 0.0;
         for (head, chance) in [(1, sample.chance), (2, 1.0 - sample.chance)] {
-            let error = pass.outlook[head] - sample.log_nodes;
-            let error = if sample.is_solved() { error } else { error.min(0.0) };
+            let error = pass.outlook[head] - log_nodes;
+            let error = if sample.won.is_some() { error } else { error.min(0.0) };
             self.outlook[head] = sample.weight() * WEIGHTS[3] * chance * 2.0 * error;
             loss += chance * error * error;
         }

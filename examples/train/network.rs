@@ -1,7 +1,7 @@
 //! The model's network in floats, with all that its gradient needs.
 
 use hexsearch::model::layout::{self, Voice};
-use hexsearch::model::{FEATURE_SCALE, FEATURES, Graph, LAYERS, Lists, WIDTH};
+use hexsearch::model::{FEATURE_SCALE, FEATURES, Graph, Lists, WIDTH};
 
 use crate::rows::{Arithmetic, Row, TILE, ZERO, dot, reset, tile};
 
@@ -11,11 +11,11 @@ use crate::rows::{Arithmetic, Row, TILE, ZERO, dot, reset, tile};
 pub struct Pass {
     pub features: Vec<[f32; FEATURES]>,
     /// The cells' rows before each layer, and after the last.
-    pub cells: [Vec<Row>; LAYERS + 1],
+    pub cells: Vec<Vec<Row>>,
     /// What each cell hears of its neighbours in each layer.
-    pub heard: [Vec<Row>; LAYERS],
+    pub heard: Vec<Vec<Row>>,
     /// The mean of the rows around each group of the mover and of the opponent, in each layer.
-    pub pooled: [[Vec<Row>; 2]; LAYERS],
+    pub pooled: Vec<[Vec<Row>; 2]>,
     /// The mean of the cells' rows before each layer, then the three inputs of the summary, and
     /// last the summary.
     pub singles: Vec<Row>,
@@ -28,6 +28,10 @@ impl Pass {
     #[inline(always)]
     pub fn run(&mut self, cpu: impl Arithmetic, weights: &[Row], graph: &Graph) {
         let (len, padded) = (graph.features.len(), graph.features.len().next_multiple_of(TILE));
+        let layers = layout::layers(weights.len());
+        self.cells.resize(layers + 1, Vec::new());
+        self.heard.resize(layers, Vec::new());
+        self.pooled.resize(layers, Default::default());
         self.features.clear();
         self.features.resize(padded, [0.0; FEATURES]);
         for (to, &from) in
@@ -36,7 +40,7 @@ impl Pass {
             *to = f32::from(from) * (1.0 / FEATURE_SCALE);
         }
         self.singles.clear();
-        reset(&mut self.sums, padded, weights[layout::BIAS]);
+        reset(&mut self.sums, padded, weights[layout::bias(0)]);
         cpu.add_product(&mut self.sums, &self.features, &weights[layout::INPUT..]);
         reset(&mut self.cells[0], padded + 1, ZERO);
         for (cell, sum) in
@@ -44,16 +48,21 @@ impl Pass {
         {
             *cell = sum.max(0.0);
         }
-        for layer in 0..LAYERS {
+        for layer in 0..layers {
             self.exchange(cpu, weights, graph, layer);
         }
         self.conclude(cpu, weights, graph);
     }
 
+    #[inline(always)]
+    pub fn layers(&self) -> usize {
+        self.heard.len()
+    }
+
     /// What a row of the weights makes of a cell after the last layer.
     #[inline(always)]
     pub fn logit(&self, weights: &Row, row: usize) -> f32 {
-        dot(&self.cells[LAYERS][row], weights)
+        dot(&self.cells[self.layers()][row], weights)
     }
 
     #[inline(always)]
@@ -63,7 +72,7 @@ impl Pass {
         let (before, after) = (&done[layer], &mut rest[0]);
         let map = |voice: Voice| &weights[voice.map(layer)..];
         self.singles.push(cpu.sum(before.iter(), 1.0 / len as f32));
-        let mut bias = tile(weights[layout::BIAS + 1 + layer]);
+        let mut bias = tile(weights[layout::bias(layer + 1)]);
         cpu.add_product(&mut bias, &tile(self.singles[layer]), map(Voice::All));
         reset(&mut self.sums, padded, bias[0]);
         cpu.add_product(&mut self.sums, before, map(Voice::Own));
@@ -85,7 +94,7 @@ impl Pass {
 
     #[inline(always)]
     fn conclude(&mut self, cpu: impl Arithmetic, weights: &[Row], graph: &Graph) {
-        let cells = &self.cells[LAYERS];
+        let cells = &self.cells[self.layers()];
         let (live, mut greatest) = (graph.live.iter().map(|&row| &cells[usize::from(row)]), ZERO);
         for cell in live.clone() {
             for at in 0..WIDTH {
@@ -95,7 +104,7 @@ impl Pass {
         let all = cpu.sum(cells.iter(), 1.0 / graph.features.len() as f32);
         self.singles.extend([all, cpu.sum(live, 1.0 / graph.live.len().max(1) as f32), greatest]);
         let mut sums = tile(weights[layout::SUMMARY_BIAS]);
-        for (at, &row) in self.singles[LAYERS..].iter().enumerate() {
+        for (at, &row) in self.singles[self.layers()..].iter().enumerate() {
             cpu.add_product(&mut sums, &tile(row), &weights[layout::SUMMARY + at * WIDTH..]);
         }
         let summary = sums[0].map(|sum| sum.max(0.0));

@@ -18,13 +18,17 @@ type Square = [Row; WIDTH];
 
 pub struct Optimiser {
     steps: i32,
+    is_map: Vec<bool>,
     means: Vec<Row>,
     squares: Vec<Row>,
 }
 
 impl Optimiser {
-    pub fn new() -> Optimiser {
-        Optimiser { steps: 0, means: vec![ZERO; layout::COUNT], squares: vec![ZERO; layout::COUNT] }
+    /// For so many rows of weights.
+    pub fn new(rows: usize) -> Optimiser {
+        let mut is_map = vec![false; rows];
+        layout::squares(layout::layers(rows)).for_each(|map| is_map[map..][..WIDTH].fill(true));
+        Optimiser { steps: 0, is_map, means: vec![ZERO; rows], squares: vec![ZERO; rows] }
     }
 
     /// Takes a step, and uses up the gradient.
@@ -37,10 +41,9 @@ impl Optimiser {
     ) {
         self.steps += 1;
         let unbias = KEPT.map(|kept| 1.0 / (1.0 - kept.powi(self.steps)));
-        let maps = layout::SQUARE..layout::BIAS;
         for (row, slopes) in gradient.iter_mut().enumerate() {
             let (means, squares, is_map) =
-                (&mut self.means[row], &mut self.squares[row], maps.contains(&row));
+                (&mut self.means[row], &mut self.squares[row], self.is_map[row]);
             for at in 0..WIDTH {
                 // Subnormal numbers are slow, so the slope of an unused weight is not quite zero.
                 let slope = slopes[at] + 1e-12;
@@ -52,8 +55,8 @@ impl Optimiser {
                 };
             }
         }
-        for map in gradient[maps].as_chunks_mut().0 {
-            orthogonalise(cpu, map);
+        for map in layout::squares(layout::layers(weights.len())) {
+            orthogonalise(cpu, gradient[map..].first_chunk_mut().expect("a map is whole"));
         }
         for (weight, change) in weights.as_flattened_mut().iter_mut().zip(gradient.as_flattened()) {
             *weight -= rate * (change + DECAY * *weight);

@@ -1,4 +1,4 @@
-//! What the network learns from, and the files that carry it from `solve` to `fit`.
+//! What the network learns from, and the files that carry it from `solve` and `play` to `fit`.
 //!
 //! A file is a line that names the format, and then each sample as some lists. A list is its length
 //! in bytes, and its items as they lie in memory.
@@ -7,9 +7,10 @@ use std::io::{self, BufRead, Read, Write};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use hexboard::{CellSet, Position};
 use hexsearch::model::{Graph, Lists};
 
-const HEADER: &[u8] = b"hexsamples 1\n";
+const HEADER: &[u8] = b"hexsamples 2\n";
 /// More bytes than any list of the largest board has.
 const LONGEST: u32 = 1 << 16;
 
@@ -21,29 +22,34 @@ pub struct Sample {
     /// if the search did not show which is best.
     pub moves: Vec<u16>,
     pub shares: Vec<f32>,
-    /// The rows in the winner's carrier, if the position was solved.
+    /// Whether the mover won: by proof for the solver, and in the game for the player.
+    pub won: Option<bool>,
+    /// The rows that the winner needed, if that is known.
     pub carrier: Vec<u16>,
-    /// The chance that the mover wins: 0 or 1 if the position was solved, and otherwise between.
+    /// The chance that the mover wins.
     pub chance: f32,
-    /// The logarithm of the nodes that were spent on it.
-    pub log_nodes: f32,
+    /// The logarithm of the nodes that the solver spent on it. A player's sample has none.
+    pub log_nodes: Option<f32>,
+}
+
+/// The rows of some of a position's empty cells.
+pub fn rows(position: &Position, cells: CellSet) -> Vec<u16> {
+    let rows = (0..).zip(position.empty());
+    rows.filter(|&(_, cell)| cells.contains(cell)).map(|(row, _)| row).collect()
 }
 
 impl Sample {
-    pub fn is_solved(&self) -> bool {
-        self.chance == 0.0 || self.chance == 1.0
-    }
-
-    /// How much its loss counts. A mistake costs the search more in a harder position, and what an
+    /// How much its loss counts. A mistake costs the solver more in a harder position, and what an
     /// unfinished search believes is less sure than what a finished one knows.
     pub fn weight(&self) -> f32 {
-        (1.0 + self.log_nodes) / if self.is_solved() { 3.0 } else { 6.0 }
+        let divisor = if self.won.is_some() { 3.0 } else { 6.0 };
+        self.log_nodes.map_or(1.0, |log_nodes| (1.0 + log_nodes) / divisor)
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let Graph { features, live, neighbours, groups: [own, opposing] } = &self.graph;
-        let numbers = [self.chance, self.log_nodes];
-        let lists: [&[u8]; 11] = [
+        let (chance, won) = ([self.chance], self.won.map(u8::from));
+        let lists: [&[u8]; 13] = [
             cast_slice(features),
             cast_slice(live),
             cast_slice(neighbours),
@@ -54,7 +60,9 @@ impl Sample {
             cast_slice(&self.moves),
             cast_slice(&self.shares),
             cast_slice(&self.carrier),
-            cast_slice(&numbers),
+            cast_slice(&chance),
+            won.as_slice(),
+            cast_slice(self.log_nodes.as_slice()),
         ];
         lists.into_iter().try_for_each(|list| {
             out.write_all(&(list.len() as u32).to_le_bytes())?;
@@ -67,8 +75,9 @@ impl Sample {
         let mut lists = || anyhow::Ok(Lists { rows: list(from)?, lengths: list(from)? });
         let graph = Graph { features, live, neighbours, groups: [lists()?, lists()?] };
         let (moves, shares, carrier) = (list(from)?, list(from)?, list(from)?);
-        let [chance, log_nodes] = list(from)?.try_into().ok().context("it is damaged")?;
-        let sample = Sample { graph, moves, shares, carrier, chance, log_nodes };
+        let [chance] = list(from)?.try_into().ok().context("it is damaged")?;
+        let (won, log_nodes) = (list::<u8>(from)?.pop().map(|won| won > 0), list(from)?.pop());
+        let sample = Sample { graph, moves, shares, won, carrier, chance, log_nodes };
         ensure!(sample.is_whole(), "it is damaged");
         Ok(sample)
     }
@@ -81,7 +90,7 @@ impl Sample {
             && neighbours.as_flattened().iter().all(|&row| usize::from(row) <= features.len())
             && self.shares.len() == self.moves.len()
             && self.shares.iter().chain([&self.chance]).all(|share| (0.0..=1.0).contains(share))
-            && self.log_nodes.is_finite()
+            && self.log_nodes.is_none_or(f32::is_finite)
     }
 }
 
@@ -103,7 +112,7 @@ pub fn begin(out: &mut impl Write) -> io::Result<()> {
 /// Adds the samples of a file.
 pub fn read_all(mut from: impl BufRead, samples: &mut Vec<Sample>) -> Result<()> {
     let mut header = [0; HEADER.len()];
-    ensure!(from.read_exact(&mut header).is_ok() && header == HEADER, "`solve` did not write this");
+    ensure!(from.read_exact(&mut header).is_ok() && header == HEADER, "these are not samples");
     let before = samples.len();
     while !from.fill_buf()?.is_empty() {
         let number = samples.len() - before + 1;

@@ -262,3 +262,23 @@ fn a_bad_command_or_an_interrupt_leaves_the_engine_running() {
     assert_eq!(gui.ok("\n# a comment\n7 protocol_version # another\r"), "7 2");
     gui.quit();
 }
+
+#[test]
+fn thinking_is_shown_only_to_those_who_ask_and_a_fixed_effort_repeats() {
+    let think = |flags: &str, setup: &str| {
+        run::run(
+            &format!("htp {flags}"),
+            &format!("{setup}\nplay b c3\ngenmove w\neval-candidates\n"),
+        )
+    };
+    let plain = think("--time 0.25", "");
+    assert!(plain.err.is_empty() && !plain.out.contains("gogui-gfx") && plain.out.contains('%'));
+    let drawn = think("--time 0.5 --live", "hexgui-analyze_commands");
+    assert!(drawn.err.starts_with("Thinking") && drawn.out.contains("\n\ngogui-gfx:\nuct\nVAR W "));
+
+    let [first, second] =
+        [1, 2].map(|it| think(&format!("--threads {it}"), "param_mohex max_games 40").out);
+    assert_eq!(first, second);
+    assert!(think("--nodes 5", "param_player level 9").out.starts_with("? write beginner"));
+    assert!(think("--nodes 5 --level 2", "param_wolve").out.contains("level novice"));
+}

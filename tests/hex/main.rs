@@ -1,5 +1,6 @@
 //! The `hex` program, run as a user would run it.
 
+mod analyse;
 mod budget;
 mod cluster;
 mod evidence;

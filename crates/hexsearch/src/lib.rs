@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
 
+pub mod analysis;
 mod checkpoint;
 pub mod compose;
 pub mod explain;
@@ -24,6 +25,7 @@ mod technique;
 pub mod template;
 #[doc(hidden)]
 pub mod training;
+mod tree;
 
 #[doc(no_inline)]
 pub use gamecore::{self, Budget, Stop, Verdict};

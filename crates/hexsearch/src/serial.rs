@@ -1,6 +1,7 @@
 //! `serde` for a solution. It is written and never read, since only its proof could be trusted.
 
 use hexboard::serial::{self, Names};
+use hexboard::{CellSet, Color};
 use serde::ser::{Serialize, SerializeMap, SerializeStruct, Serializer};
 
 use crate::{Solution, Summary};
@@ -23,18 +24,27 @@ impl Serialize for Solution {
 
 impl Serialize for Summary<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let solution = self.0;
-        let winning = Names(solution.winning_moves());
+        let (solution, stop) = (self.solution, self.stop());
+        let by_rule = (self.is_offer() || self.may_swap()).then_some(Color::White);
+        // Under the swap rule no first move wins.
+        let open = |cells| Names(if self.is_offer() { CellSet::EMPTY } else { cells });
+        let winning = open(solution.winning_moves());
         let mut map = serializer.serialize_map(None)?;
         serial::position(&mut map, solution.position())?;
-        map.serialize_entry("winner", &solution.winner())?;
-        map.serialize_entry("winning_moves", &solution.stop().is_none().then_some(winning))?;
+        map.serialize_entry("winner", &by_rule.or(solution.winner()))?;
+        if self.swap_rule {
+            map.serialize_entry("swap", &self.swaps())?;
+        }
+        map.serialize_entry("winning_moves", &stop.is_none().then_some(winning))?;
         map.serialize_entry("known_winning_moves", &winning)?;
-        map.serialize_entry("undecided_moves", &Names(solution.undecided_moves()))?;
-        map.serialize_entry("carrier", &solution.carrier().map(Names))?;
+        map.serialize_entry("undecided_moves", &open(solution.undecided_moves()))?;
+        map.serialize_entry(
+            "carrier",
+            &solution.carrier().filter(|_| !self.is_offer()).map(Names),
+        )?;
         map.serialize_entry("nodes", &solution.spent().nodes())?;
         map.serialize_entry("seconds", &solution.spent().elapsed().as_secs_f64())?;
-        serial::stopped(&mut map, solution.stop())?;
+        serial::stopped(&mut map, stop)?;
         map.end()
     }
 }

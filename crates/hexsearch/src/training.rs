@@ -1,11 +1,14 @@
 //! What the program that trains the model needs from the search. It is no part of the public API.
 
+use std::sync::Mutex;
+
 use gamecore::{Budget, Meter};
 use hexboard::bits::Grid;
 use hexboard::{Cell, CellSet, Color, Position};
 
-use crate::model::Graph;
-use crate::search::{EntryValue, Numbers, Start};
+use crate::model::{Graph, Weights};
+use crate::search::{Appraisal, EntryValue, Numbers, Start, lock};
+pub use crate::tree::{Decision, Tried};
 use crate::{Searcher, Solver};
 
 /// One question to the model in the course of a search.
@@ -109,5 +112,52 @@ impl Guide {
         let look = question.backend.first_look(position, question.meter);
         let Ok(Some(look)) = look else { return Guesses::default() };
         Guesses { moves: look.moves, lead: look.lead.unwrap_or(0.0) }
+    }
+}
+
+/// The player's tree search with weights of the trainer's, and without the solver.
+#[derive(Debug)]
+pub struct Pupil<'a> {
+    searcher: Searcher,
+    weights: &'a Weights,
+}
+
+impl<'a> Pupil<'a> {
+    /// Enough for the connections along the few lines of a short search.
+    const MEMORY: usize = 96 << 20;
+
+    /// A pupil that has seen no position yet.
+    pub fn new(weights: &'a Weights) -> Self {
+        Pupil { searcher: Searcher::once(Solver::new()), weights }
+    }
+
+    /// Adds up to so many nodes below a position, all of them after its move on `first` if given.
+    pub fn grow(&mut self, position: &Position, first: Option<Cell>, nodes: u64) {
+        let meter = Budget::new().with_memory(Self::MEMORY).start();
+        let _ = self.searcher.grow(position, first, (nodes, 1), self.weights, &meter);
+    }
+
+    /// The chance of the player to move in a position that has been grown, or how it is decided.
+    pub fn chance(&self, position: &Position) -> Result<f32, Decision> {
+        let node = self.searcher.tree.find(position).expect("the position has been grown");
+        node.decision().map_or(Ok(node.chance()), Err)
+    }
+
+    /// Its moves.
+    pub fn moves(&self, position: &Position) -> Vec<Tried> {
+        self.searcher.tree.moves(position)
+    }
+
+    /// The position after fill-in, and what the network is told of it, unless that is decided.
+    pub fn look(&mut self, position: &Position) -> Option<(Position, Graph)> {
+        let (meter, look) = (Budget::new().with_memory(Self::MEMORY).start(), Mutex::new(None));
+        let weights = self.weights;
+        let _ = self.searcher.with_scouts(position.size(), 1, &meter, &|scout, _| {
+            let filled = scout.reach(position, None);
+            if let Ok(Appraisal::Open { .. }) = scout.appraise(&filled, weights, &meter) {
+                *lock(&look) = Some((filled, scout.graph().clone()));
+            }
+        });
+        lock(&look).take()
     }
 }

@@ -7,7 +7,6 @@ mod connection;
 mod connections;
 #[doc(hidden)]
 pub mod engine;
-mod evaluator;
 mod inferior;
 mod report;
 mod resistance;
@@ -20,8 +19,6 @@ pub use hexboard;
 pub use analysis::Analysis;
 pub use connection::{Connection, Derivation};
 pub use connections::Connections;
-#[doc(hidden)]
-pub use evaluator::{Evaluator, Prospects};
 pub use inferior::{InferiorCells, dead_patterns};
 pub use resistance::Resistance;
 pub use rules::{OrRule, Rules};

@@ -88,7 +88,7 @@ impl CoordinateArgs {
         let mut outputs = Outputs::new(&meter);
         let map = || stop.map_or_else(|| Ok::<_, Stop>(solution.map().with_title(title)), Err);
         outputs.write(self.svg.as_deref(), map);
-        unwritten.and(outputs.finish(&Report::Solved(solution.into()), self.json))
+        unwritten.and(outputs.finish(&Report::Solved(solution.into(), false), self.json))
     }
 
     fn configure(&self, coordinator: Coordinator) -> Coordinator {

@@ -2,9 +2,13 @@
 
 use std::fmt;
 
+use gamecore::{Budget, Stop};
 use hexboard::proof::Proof;
 use hexboard::record::Record;
 use hexboard::{Cell, CellSet, Position};
+
+use crate::Solver;
+use crate::explain::Explanation;
 
 /// How hard a puzzle is, by the lemmas in the proof that its solution wins and all else loses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,6 +52,7 @@ pub struct Puzzle {
     pub(super) proof: Proof,
     pub(super) solution: Cell,
     pub(super) obvious: CellSet,
+    pub(super) told: Option<Box<Explanation>>,
 }
 
 impl Puzzle {
@@ -77,12 +82,26 @@ impl Puzzle {
         Grade::of(self.proof.claim().lemmas())
     }
 
+    /// Tells the solution, and keeps that for the [`record`](Self::record).
+    ///
+    /// # Errors
+    /// The limit that was reached.
+    pub fn explain(&mut self, budget: &Budget) -> Result<&Explanation, Stop> {
+        let told = Solver::new().explain(self.position(), budget)?;
+        Ok(self.told.insert(Box::new(told)))
+    }
+
     /// The puzzle as a game record. Its main line is the solution, and each obvious move is a
-    /// variation with the reply that refutes it.
+    /// variation with the reply that refutes it. Once it has been [explained](Self::explain), it has
+    /// all the lines that are told, and the whole text on the winning move. Nothing at the start
+    /// gives the solution away.
     pub fn record(&self) -> Record {
         let mut record = Record::new(*self.position());
         let mover = self.position().to_move();
         record.comment(&format!("{mover} to move and win. Grade: {}.", self.grade()));
+        if let Some(told) = &self.told {
+            record = told.add_lines(record);
+        }
         // These moves come from the proof, so all are legal.
         let written = self.write_moves(&mut record);
         assert_eq!(written, Ok(()));
@@ -92,11 +111,15 @@ impl Puzzle {
     fn write_moves(&self, record: &mut Record) -> Result<(), hexboard::Error> {
         let mover = self.position().to_move();
         record.play(mover, self.solution)?;
-        record.comment("The only move that wins.");
+        match &self.told {
+            Some(told) => record.comment(&told.to_string()),
+            None => record.comment("The only move that wins."),
+        }
         record.back();
         for cell in self.obvious {
             record.play(mover, cell)?;
             match self.proof.strategy_after(cell).and_then(|strategy| strategy.last_move()) {
+                _ if record.current().comment().is_some() => {}
                 Some(reply) => {
                     record.comment(&format!("This fails to {reply}."));
                     record.play(!mover, reply)?;

@@ -40,6 +40,7 @@ use hexboard::{Cell, CellSet, Color, Picture, Position};
 use hexvc::InferiorCells;
 
 pub use line::{Fight, Line, Link, Reason, Run, Threat, Variation};
+pub(crate) use page::marks;
 use settlement::Settlement;
 pub use trial::Trial;
 pub use unexplained::Unexplained;

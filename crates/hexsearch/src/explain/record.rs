@@ -13,8 +13,15 @@ impl Explanation {
     /// The solution as a record: the winning move and its main lines, the other winning moves, and
     /// the tries with their refutations, each with a comment.
     pub fn record(&self) -> Record {
-        let mut writer = Writer { record: Record::new(*self.position()), moves: 0 };
-        writer.record.comment(&self.to_string());
+        let mut record = Record::new(*self.position());
+        record.comment(&self.to_string());
+        self.winning_moves().iter().for_each(|cell| record.label(cell, "!"));
+        self.add_lines(record)
+    }
+
+    /// Adds the lines to a record that stands at the position.
+    pub(crate) fn add_lines(&self, record: Record) -> Record {
+        let mut writer = Writer { record, moves: 0 };
         // The lines are those that the proof plays, so all their moves are legal.
         let written = writer.solution(self);
         assert_eq!(written, Ok(()));
@@ -35,7 +42,6 @@ impl Writer {
             return self.line(explanation.main_line(), winner, 0);
         };
         let winning = explanation.winning_moves();
-        winning.iter().for_each(|cell| self.record.label(cell, "!"));
         self.record.play(winner, best)?;
         self.record.comment(if winning.len() == 1 && explanation.undecided_moves().is_empty() {
             "The only move that wins."

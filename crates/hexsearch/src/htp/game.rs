@@ -23,7 +23,7 @@ impl Engine {
         self.settings.clocks = [self.settings.game_time; 2];
     }
 
-    fn move_budget(&self, position: &Position, budget: &Budget) -> Budget {
+    pub(super) fn move_budget(&self, position: &Position, budget: &Budget) -> Budget {
         let settings = &self.settings;
         // About a quarter of the empty cells are each player's still to fill.
         let moves_left = position.empty().len() as u32 / 4 + 4;
@@ -40,7 +40,7 @@ impl Engine {
     fn decide(&mut self, color: Color, budget: &Budget) -> Action {
         let position = self.board.facing(color);
         let budget = self.move_budget(&position, budget);
-        self.make_room(&budget);
+        self.listen();
         self.player.take_turn(&position, self.board.turns(), self.settings.allow_swap, &budget).0
     }
 

@@ -16,6 +16,7 @@
 mod analyze;
 mod args;
 mod board;
+mod estimates;
 mod game;
 mod settings;
 mod table;
@@ -30,6 +31,8 @@ use crate::Solver;
 use crate::play::Player;
 use args::{Args, Failure};
 use board::Board;
+use estimates::Listener;
+pub use estimates::Notice;
 use settings::Settings;
 
 /// A board, its history and some settings, which commands read and change. What one command solves is
@@ -42,6 +45,7 @@ pub struct Engine {
     player: Player,
     settings: Settings,
     loader: fn(&str) -> io::Result<Vec<u8>>,
+    listener: Option<Listener>,
     finished: bool,
 }
 
@@ -56,6 +60,7 @@ impl Engine {
             player: Player::new(),
             settings: Settings::default(),
             loader: |_| Err(io::Error::other("this engine reads no files")),
+            listener: None,
             finished: false,
         }
     }
@@ -67,7 +72,26 @@ impl Engine {
         Engine { loader, ..self }
     }
 
-    /// Gives its exact searches these settings, such as their threads.
+    /// Calls `listener` a few times a second while it thinks, with what there is to show.
+    #[must_use]
+    pub fn with_notices(self, listener: impl Fn(Notice<'_>) + Send + Sync + 'static) -> Engine {
+        Engine { listener: Some(Listener::new(listener)), ..self }
+    }
+
+    /// Gives it a player of its own, such as one of a lower level.
+    #[must_use]
+    pub fn with_player(self, player: Player) -> Engine {
+        Engine { player, ..self }
+    }
+
+    /// Makes HexGui draw its thinking, as `param_mohex use_livegfx 1` does.
+    #[must_use]
+    pub fn with_live_graphics(mut self, on: bool) -> Engine {
+        self.settings.live_graphics = on;
+        self
+    }
+
+    /// Gives its searches these settings, such as their threads.
     #[must_use]
     pub fn with_solver(self, solver: Solver) -> Engine {
         Engine { player: self.player.with_solver(solver), ..self }

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use super::Engine;
 use super::args::{Args, Failure, Reply};
+use crate::play::{Level, UnknownLevel};
 
 /// Benzene's parameters that tune its own methods, tables or displays. Scripts may set them, to no
 /// effect. A name that is not here is refused, since it may be a limit that was misspelt.
 #[rustfmt::skip]
 const IGNORED: &[&str] = &[
     // Displays.
-    "use_guifx", "guifx_deep_bounds", "use_livegfx", "livegfx_interval", "update_depth",
+    "use_guifx", "guifx_deep_bounds", "livegfx_interval", "update_depth",
     // Tables, files and threads.
     "tt_size", "tt_bits", "max_memory", "max_nodes", "fillin_map_bits", "use_cache_book",
     "db_bak_filename", "db_bak_start", "db_bak_period",
@@ -38,6 +39,9 @@ pub(super) struct Settings {
     pub allow_swap: bool,
     /// Whether a swap of pieces is answered as `swap`.
     pub on_little_golem: bool,
+    /// Whether a GUI has asked for its menu, and whether HexGui is to draw the thinking.
+    pub has_gui: bool,
+    pub live_graphics: bool,
     pub move_time: Option<Duration>,
     pub move_nodes: Option<u64>,
     pub solve_time: Option<Duration>,
@@ -98,7 +102,18 @@ pub(super) fn player(engine: &mut Engine, args: Args<'_>) -> Reply {
         None => {
             let time = shown(settings.move_time);
             let nodes = settings.move_nodes.unwrap_or_default();
-            return Ok(format!("\n[string] max_time {time}\n[string] max_games {nodes}"));
+            let (live, level) = (u8::from(settings.live_graphics), engine.player.level());
+            let levels: String = Level::ALL.iter().map(|level| format!("/{level}")).collect();
+            return Ok(format!(
+                "\n[string] max_time {time}\n[string] max_games {nodes}\n[bool] use_livegfx {live}\
+                 \n[list{levels}] level {level}"
+            ));
+        }
+        Some("use_livegfx") => settings.live_graphics = args.switch(1)?,
+        Some("level") => {
+            let level =
+                args.words[1].parse().map_err(|it: UnknownLevel| Failure(it.to_string()))?;
+            engine.player = std::mem::take(&mut engine.player).with_level(level);
         }
         Some("max_time") => settings.move_time = limit(args)?,
         Some("max_games") => {
@@ -116,6 +131,13 @@ pub(super) fn solver(engine: &mut Engine, args: Args<'_>) -> Reply {
         Some("timelimit") => settings.solve_time = limit(args)?,
         Some(other) => ignore(other, args)?,
     }
+    Ok(String::new())
+}
+
+/// Benzene takes -1 for a seed from the clock. Here it is a seed like any other.
+pub(super) fn seed(engine: &mut Engine, args: Args<'_>) -> Reply {
+    let seed: i128 = args.words[0].parse().map_err(|_| args.refuse(0, "a whole number"))?;
+    engine.player = std::mem::take(&mut engine.player).with_seed(seed as u64);
     Ok(String::new())
 }
 

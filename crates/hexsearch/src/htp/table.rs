@@ -1,7 +1,7 @@
 //! Every command: its name, its arguments, its entry in HexGui's menu, and what carries it out.
 
 use super::args::{Args, Failure, Reply};
-use super::{Engine, analyze, game, settings};
+use super::{Engine, analyze, estimates, game, settings};
 
 /// The name; the arguments, with optional ones in brackets; the menu's `type/Label/wildcards`.
 type Command = (&'static str, &'static str, &'static str, fn(&mut Engine, Args<'_>) -> Reply);
@@ -13,7 +13,7 @@ const COMMANDS: &[Command] = &[
     ("version", "", "", |_, _| Ok(env!("CARGO_PKG_VERSION").into())),
     ("known_command", "NAME", "", |_, args| Ok(find(args.words[0]).is_some().to_string())),
     ("list_commands", "", "", |_, _| Ok(COMMANDS.iter().map(|it| format!("{}\n", it.0)).collect())),
-    ("hexgui-analyze_commands", "", "", |_, _| Ok(menu())),
+    ("hexgui-analyze_commands", "", "", |engine, _| { engine.settings.has_gui = true; Ok(menu()) }),
     ("gogui-interrupt", "", "", nothing),
     ("quit", "", "", |engine, _| { engine.finished = true; Ok(String::new()) }),
 
@@ -46,7 +46,11 @@ const COMMANDS: &[Command] = &[
     ("param_solver_board", "[NAME] [VALUE]", "", settings::foreign),
     ("param_solver_ice", "[NAME] [VALUE]", "", settings::foreign),
     ("param_solver_vc", "[NAME] [VALUE]", "", settings::foreign),
-    ("set_random_seed", "SEED", "", nothing),
+    ("set_random_seed", "SEED", "", settings::seed),
+
+    ("eval-candidates", "[COLOUR]", "pspairs/Candidates/%m", estimates::candidates),
+    ("eval-line", "[COLOUR]", "var/Expected Line/%m", estimates::expected_line),
+    ("eval-chances", "[COLOUR]", "string/Chances/%m", estimates::chances),
 
     ("dfpn-solve-state", "[COLOUR]", "string/Solve/%m", analyze::solve),
     ("dfs-solve-state", "[COLOUR]", "", analyze::solve),

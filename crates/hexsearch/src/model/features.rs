@@ -87,9 +87,25 @@ pub(crate) enum Hint {
     /// How near the nearest is, and how hard they were to find.
     Closeness(usize),
     Cost(usize),
+    /// The player's network has the rest in the places of those that need a search.
+    ///
+    /// The cell is in this row from the nearer of a side's edges, from 0 to [`Hint::ROWS`].
+    Row(usize, usize),
+    /// How far it is from those edges, as a share of the way to the middle.
+    Depth(usize),
+    /// Whether it lies towards an obtuse corner or an acute one, and the same if it is close to one.
+    Diagonal,
+    Corner,
+    /// The size of the board.
+    Area,
+    /// How many cells a side's stone here would kill or capture.
+    Takes(usize),
 }
 
 impl Hint {
+    /// The rows from an edge that are told apart. No edge template that matters in play is deeper.
+    pub const ROWS: usize = 6;
+
     const fn place(self) -> usize {
         match self {
             Hint::Live => 0,
@@ -108,6 +124,12 @@ impl Hint {
             Hint::Spoilt(side) => 18 + side,
             Hint::Closeness(side) => 20 + side,
             Hint::Cost(side) => 22 + side,
+            Hint::Row(side, row) => 3 + side * Hint::ROWS + row,
+            Hint::Depth(side) => 15 + side,
+            Hint::Diagonal => 17,
+            Hint::Corner => 18,
+            Hint::Area => 19,
+            Hint::Takes(side) => 20 + side,
         }
     }
 }
@@ -118,9 +140,12 @@ pub fn turn(features: &mut [i8; FEATURES], side: usize) {
     first.swap_with_slice(second);
 }
 
+/// The first of the features that mean one thing to the solver and another to the player.
+pub const SEARCH_HINTS: usize = 2 * PER_PLAYER + Hint::InSearch.place();
+
 /// Makes a cell's features those of a position that no search has led to.
 pub fn forget_search(features: &mut [i8; FEATURES]) {
-    features[2 * PER_PLAYER + Hint::InSearch.place()..].fill(0);
+    features[SEARCH_HINTS..].fill(0);
 }
 
 /// Working space for describing positions.
@@ -170,6 +195,19 @@ impl<W: Word> Features<W> {
         for cell in cells.ones() {
             self.hints[cell][hint.place()] += amount;
         }
+    }
+
+    /// Sets a hint for one cell.
+    #[inline(always)]
+    pub fn hint_cell(&mut self, hint: Hint, cell: usize, amount: f32) {
+        self.hints[cell][hint.place()] = amount;
+    }
+
+    /// Gives the hints that the solver and the player share.
+    pub fn hint_choices(&mut self, live: W, threatened: W) {
+        self.hint(Hint::Live, live, 1.0);
+        self.hint(Hint::Threatened, threatened, 0.5);
+        self.hint_all(Hint::Choices, (live.count() as f32 / 16.0 + 0.05).ln());
     }
 
     /// Sets a hint for all cells.

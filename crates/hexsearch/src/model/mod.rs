@@ -1,6 +1,7 @@
-//! A small graph network that guesses the best move, the winner and the work left.
+//! A small graph network that guesses the best move, the winner and the work left. The solver has
+//! one set of weights for it, and the player another.
 //!
-//! It only steers the search, so no weights can change a verdict. This module is shared with the
+//! It only steers a search, so no weights can change a verdict. This module is shared with the
 //! program that trains it, and is no part of the public API.
 //!
 //! Each empty cell holds a row of numbers. A layer adds to it a function of what the cell
@@ -14,14 +15,12 @@ mod pass;
 mod product;
 
 pub(crate) use features::{Features, Hint};
-pub use features::{forget_search, turn};
+pub use features::{SEARCH_HINTS, forget_search, turn};
 pub use graph::{Graph, Lists};
-pub use pass::{Pass, Weights};
+pub use pass::{PLAYER, Pass, SOLVER, Weights};
 
 /// How many numbers a cell holds.
 pub const WIDTH: usize = 48;
-/// How many times the cells exchange them.
-pub const LAYERS: usize = 6;
 /// How many numbers describe a cell: 32 for each player, and the hints.
 pub const FEATURES: usize = 88;
 /// A feature of one, as an integer. They seldom pass five.

@@ -7,7 +7,7 @@ use gamecore::with_level;
 
 use super::layout::{self, Voice};
 use super::product::{Images, Multiply, Sums, TILE};
-use super::{FEATURE_SCALE, FEATURES, Graph, LAYERS, WEIGHT_BITS, WIDTH};
+use super::{FEATURE_SCALE, FEATURES, Graph, WEIGHT_BITS, WIDTH};
 
 /// How much finer a cell's numbers are than its features. Six neighbours' still add up in 16 bits.
 const FINER: i16 = 8;
@@ -16,18 +16,38 @@ const ONE: i32 = FEATURE_SCALE as i32 * FINER as i32;
 
 type Row = [i16; WIDTH];
 
-static TRAINED: LazyLock<Weights> = LazyLock::new(|| Weights::new(include_bytes!("weights.bin")));
+/// The file of the solver's weights.
+pub const SOLVER: &[u8] = include_bytes!("solver.bin");
+/// The file of the player's.
+pub const PLAYER: &[u8] = include_bytes!("player.bin");
+const _: () = assert!(Weights::fits(SOLVER) && Weights::fits(PLAYER));
 
 /// Weights, ready to be multiplied.
 #[derive(Debug)]
 pub struct Weights(Vec<Images>);
 
 impl Weights {
-    /// The length of a file of weights: each row's numbers, as little-endian 16-bit integers.
-    pub const BYTES: usize = layout::COUNT * size_of::<Row>();
+    /// The solver's.
+    pub fn solver() -> &'static Weights {
+        static TRAINED: LazyLock<Weights> = LazyLock::new(|| Weights::new(SOLVER));
+        &TRAINED
+    }
 
-    /// The weights in such a file.
-    pub fn new(bytes: &[u8; Self::BYTES]) -> Weights {
+    /// The player's.
+    pub fn player() -> &'static Weights {
+        static TRAINED: LazyLock<Weights> = LazyLock::new(|| Weights::new(PLAYER));
+        &TRAINED
+    }
+
+    /// Whether some bytes are as long as a file of weights.
+    pub const fn fits(bytes: &[u8]) -> bool {
+        bytes.len()
+            == layout::count(layout::layers(bytes.len() / size_of::<Row>())) * size_of::<Row>()
+    }
+
+    /// The weights in a file that [`fits`](Self::fits): each row's numbers, as little-endian 16-bit
+    /// integers.
+    pub fn new(bytes: &[u8]) -> Weights {
         let number = |row: &[u8], at: usize| i16::from_le_bytes([row[2 * at], row[2 * at + 1]]);
         let images = |rows: &[u8]| {
             Images(std::array::from_fn(|at| [number(rows, at), number(rows, WIDTH + at)]))
@@ -89,11 +109,6 @@ pub struct Pass {
 }
 
 impl Pass {
-    /// Runs the network with the trained weights.
-    pub(crate) fn run_trained(&mut self, level: Level, graph: &Graph) {
-        self.run(level, &TRAINED, graph);
-    }
-
     /// Runs the network.
     pub fn run(&mut self, level: Level, weights: &Weights, graph: &Graph) {
         with_level!(level, true, cpu => self.run_with(cpu, weights, graph));
@@ -109,7 +124,7 @@ impl Pass {
             #[inline(always)]
             || {
                 self.read(cpu, weights, graph);
-                for layer in 0..LAYERS {
+                for layer in 0..layout::layers(2 * weights.0.len()) {
                     self.exchange(cpu, weights, graph, layer);
                 }
                 self.conclude(cpu, weights, graph);
@@ -128,7 +143,7 @@ impl Pass {
         }
         self.cells.clear();
         self.cells.resize(padded + 1, [0; WIDTH]);
-        self.start_sums(padded, weights.bias(layout::BIAS));
+        self.start_sums(padded, weights.bias(layout::bias(0)));
         weights.apply(cpu, layout::INPUT, &self.features, &mut self.sums);
         self.add_sums(len);
     }
@@ -136,7 +151,8 @@ impl Pass {
     #[inline(always)]
     fn exchange(&mut self, cpu: impl Multiply, weights: &Weights, graph: &Graph, layer: usize) {
         let (len, padded) = (graph.features.len(), self.sums.len());
-        let (all, bias) = (mean(self.cells[..len].iter()), weights.bias(layout::BIAS + 1 + layer));
+        let (all, bias) =
+            (mean(cpu, self.cells[..len].iter()), weights.bias(layout::bias(layer + 1)));
         self.start_sums(padded, weights.add_image(cpu, Voice::All.map(layer), all, bias));
         weights.apply(cpu, Voice::Own.map(layer), &self.cells, &mut self.sums);
 
@@ -158,7 +174,7 @@ impl Pass {
         for (groups, voice) in graph.groups.iter().zip(Voice::GROUPS) {
             self.heard.clear();
             for around in groups.iter() {
-                self.heard.push(mean(around.iter().map(|&row| &self.cells[usize::from(row)])));
+                self.heard.push(mean(cpu, around.iter().map(|&row| &self.cells[usize::from(row)])));
             }
             self.heard.resize(self.heard.len().next_multiple_of(TILE), [0; WIDTH]);
             self.images.clear();
@@ -191,7 +207,9 @@ impl Pass {
             }
         }
         let mut sums = weights.bias(layout::SUMMARY_BIAS);
-        for (at, row) in [mean(cells.iter()), mean(live), greatest].into_iter().enumerate() {
+        for (at, row) in
+            [mean(cpu, cells.iter()), mean(cpu, live), greatest].into_iter().enumerate()
+        {
             sums = weights.add_image(cpu, layout::SUMMARY + at * WIDTH, row, sums);
         }
         let (summary, offsets) = (sums.0.map(rectified), weights.row(layout::OFFSETS));
@@ -236,17 +254,15 @@ fn rectified(sum: i32) -> i16 {
 }
 
 #[inline(always)]
-fn mean<'a>(rows: impl ExactSizeIterator<Item = &'a Row>) -> Row {
+fn mean<'a>(cpu: impl Multiply, rows: impl ExactSizeIterator<Item = &'a Row>) -> Row {
     // The numbers are not negative, so their sum times this share stays within 31 bits.
-    let (mut sums, share) = ([0_i32; WIDTH], (1 << 16) / rows.len().max(1) as i32);
-    for row in rows.map(one_at_a_time) {
-        for at in 0..WIDTH {
-            sums[at] = sums[at].wrapping_add(row[at].into());
-        }
+    let (mut sums, share) = (Sums([0; WIDTH]), (1 << 16) / rows.len().max(1) as i32);
+    for row in rows {
+        cpu.add_row(&mut sums, row);
     }
     let mut mean = [0; WIDTH];
-    for at in 0..WIDTH {
-        mean[at] = (sums[at].wrapping_mul(share).wrapping_add(1 << 15) >> 16) as i16;
+    for (mean, sum) in mean.iter_mut().zip(&sums.0) {
+        *mean = (sum.wrapping_mul(share).wrapping_add(1 << 15) >> 16) as i16;
     }
     mean
 }

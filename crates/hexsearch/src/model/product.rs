@@ -19,6 +19,14 @@ pub(super) const TILE: usize = 4;
 
 /// The product in one set of instructions. The method's own body is the portable twin.
 pub(super) trait Multiply: Instructions {
+    /// Adds a row to some sums. The compiler makes scalar code of a loop of these.
+    #[inline(always)]
+    fn add_row(self, Sums(sums): &mut Sums, row: &[i16; WIDTH]) {
+        for (sum, &number) in sums.iter_mut().zip(row) {
+            *sum = sum.wrapping_add(number.into());
+        }
+    }
+
     /// Adds to each of `sums` the image of the same row. Sums wrap round.
     #[inline(always)]
     fn add_images<const N: usize>(
@@ -58,6 +66,19 @@ mod x86 {
 
     impl Multiply for Avx2 {
         #[inline(always)]
+        fn add_row(self, sums: &mut Sums, row: &[i16; WIDTH]) {
+            // SAFETY: the `Avx2` proves that the instructions are present. Both arrays are plain
+            // integers of the size of their vectors, and `Sums` has at least their alignment.
+            unsafe {
+                let sums = &mut *std::ptr::from_mut(sums).cast::<[__m256i; WIDTH / 8]>();
+                let row = std::mem::transmute::<[i16; WIDTH], [__m128i; WIDTH / 8]>(*row);
+                for (sum, numbers) in sums.iter_mut().zip(row) {
+                    *sum = _mm256_add_epi32(*sum, _mm256_cvtepi16_epi32(numbers));
+                }
+            }
+        }
+
+        #[inline(always)]
         fn add_images<const N: usize>(
             self,
             sums: &mut [Sums; TILE],
@@ -88,6 +109,19 @@ mod x86 {
     }
 
     impl Multiply for Avx512 {
+        #[inline(always)]
+        fn add_row(self, sums: &mut Sums, row: &[i16; WIDTH]) {
+            // SAFETY: the `Avx512` proves that the instructions are present. Both arrays are plain
+            // integers of the size of their vectors, and `Sums` has at least their alignment.
+            unsafe {
+                let sums = &mut *std::ptr::from_mut(sums).cast::<[__m512i; WIDTH / 16]>();
+                let row = std::mem::transmute::<[i16; WIDTH], [__m256i; WIDTH / 16]>(*row);
+                for (sum, numbers) in sums.iter_mut().zip(row) {
+                    *sum = _mm512_add_epi32(*sum, _mm512_cvtepi16_epi32(numbers));
+                }
+            }
+        }
+
         #[inline(always)]
         fn add_images<const N: usize>(
             self,

@@ -45,9 +45,3 @@ impl Held {
         Some(answer)
     }
 }
-
-/// The one move that leads from a position to another, if there is one.
-pub(super) fn reply(before: &Position, now: &Position) -> Option<Cell> {
-    let (cell, mut next) = ((before.empty() - now.empty()).first()?, *before);
-    (next.play(cell).is_ok() && next == *now).then_some(cell)
-}

@@ -1,8 +1,7 @@
-//! Choosing moves on boards that are too large to solve.
+//! An opponent, on any board.
 //!
-//! As in Vadim Anshelevich's program Hexy, an alpha-beta search looks at the moves of the mustplay
-//! region, and values positions by the resistance of their connections. The solver takes over as
-//! soon as it can, and from then on its proof plays the game.
+//! It plays the best move of an [analysis](crate::analysis). Once the solver has proved a win, the
+//! proof plays the rest of the game, unless a quicker win is proved in its place.
 //!
 //! ```
 //! use gamecore::Budget;
@@ -16,30 +15,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod alpha_beta;
+mod endgame;
 mod held;
+mod level;
+mod race;
 mod swap;
 mod turn;
 
 use std::time::Duration;
 
 use gamecore::{Budget, Game, Meter};
-use hexboard::{Cell, CellSet, Position};
+use hexboard::{Cell, Position};
 
+use crate::analysis::{Assessment, for_color, start};
 use crate::{Searcher, Solver, shortest_path};
-use alpha_beta::Thought;
 use held::Held;
+pub use level::{Level, UnknownLevel};
 pub use turn::legal_swap;
 
-/// The time for a move if the budget sets no limit.
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
-/// The shares of the budget at which each stage ends: the solver's try, the search, and the test of
-/// its move. The rest is a margin for stopping.
-const SOLVE_UNTIL: f64 = 0.15;
-const SEARCH_UNTIL: f64 = 0.78;
-const END: f64 = 0.96;
+/// The shares of the budget at which each stage ends: the search, the look for a quicker win in a
+/// game that is won, and the writing of a proof. The rest is a margin for stopping.
+const SEARCH_UNTIL: f64 = 0.96;
+const HASTEN_UNTIL: f64 = 0.5;
+const END: f64 = 0.98;
 /// The bound on an [`Outlook::Estimate`].
 const MOST_CONFIDENT: f64 = 10.0;
+/// The most memory that a move takes, whatever its budget allows. With what lies outside a budget,
+/// that keeps a program under 512 MiB.
+const MOST_MEMORY: usize = 416 << 20;
 
 /// What a [`Player`] makes of its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,8 +52,8 @@ pub enum Outlook {
     Won,
     /// The solver has shown that every move loses.
     Lost,
-    /// A guess, which proves nothing: the logarithm of the opponent's resistance over the player's
-    /// own, at the end of the expected line. It is held within ±10.
+    /// A guess, which proves nothing: the logarithm of the odds that the player wins. It is held
+    /// within ±10.
     Estimate(f64),
 }
 
@@ -74,7 +77,7 @@ impl Choice {
         self.outlook
     }
 
-    /// How many moves ahead the alpha-beta search finished looking; 0 if it played no part.
+    /// How many moves long the line is that it expects; 0 if the search played no part.
     pub fn depth(&self) -> usize {
         self.depth
     }
@@ -85,17 +88,18 @@ impl Choice {
     }
 }
 
-/// An opponent. Keep one for a whole game, since it remembers what it has solved, and the proof of
-/// a win.
+/// An opponent. Keep one for a whole game, since it remembers its search, what it has solved,
+/// and the proof of a win.
 ///
 /// It always answers, however small the budget. One with no limit on time or nodes gives it a second.
-/// With a limit on nodes alone its play is repeatable. Its choices may improve in any release.
+/// Under a limit on nodes it uses one thread, and with no other limit its play is repeatable. It takes
+/// under 512 MiB, whatever the budget allows. Its choices may improve in any release.
 #[derive(Clone, Debug, Default)]
 pub struct Player {
     searcher: Searcher,
     held: Option<Held>,
-    /// The position after a move that was seen to win, though no proof was written in time.
-    unproved: Option<Position>,
+    level: Level,
+    seed: u64,
 }
 
 impl Player {
@@ -104,114 +108,125 @@ impl Player {
         Player::default()
     }
 
-    /// Gives its exact searches these settings, such as their threads. It forgets what it has solved.
+    /// Gives its searches these settings, such as their threads. It forgets what it has searched.
     #[must_use]
     pub fn with_solver(self, solver: Solver) -> Player {
-        Player { searcher: Searcher::new(solver.with_proof(false)), ..self }
+        let mut searcher = Searcher::new(solver.with_proof(false));
+        searcher.analyst = self.searcher.analyst;
+        Player { searcher, ..self }
+    }
+
+    /// Makes it play at this level.
+    #[must_use]
+    pub fn with_level(self, level: Level) -> Player {
+        Player { level, ..self }
+    }
+
+    /// Seeds the random choices of the lower levels.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Player {
+        Player { seed, ..self }
+    }
+
+    /// Calls `observer` about ten times a second while it thinks, with its estimates so far.
+    #[must_use]
+    pub fn with_estimates(self, observer: impl Fn(&Assessment) + Send + Sync + 'static) -> Player {
+        Player { searcher: self.searcher.with_estimates(observer), ..self }
+    }
+
+    /// Its level.
+    pub fn level(&self) -> Level {
+        self.level
     }
 
     /// Chooses a move for the player to move, unless the game is over.
     pub fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Choice> {
         let direct = shortest_path::best_cell(position)?;
-        let meter = start(budget);
-        let proved = self.held.as_mut().and_then(|it| it.answer(position));
-        // A proof wins, but not always by the quickest way.
-        let finishing = position.after(&direct).winner().map(|_| direct);
-        let (cell, outlook, depth) = match finishing.or(proved) {
-            Some(cell) => (cell, Outlook::Won, 0),
-            None => self.think(position, direct, &meter),
-        };
-        Some(Choice { cell, outlook, depth, nodes: meter.progress().nodes() })
+        self.with_meter(budget, |player, meter| {
+            let (cell, outlook, depth) = player.decide(position, direct, meter);
+            Some(Choice { cell, outlook, depth, nodes: meter.progress().nodes() })
+        })
+    }
+
+    /// Does the work of one move.
+    fn with_meter<T>(&mut self, budget: &Budget, work: impl FnOnce(&mut Self, &Meter) -> T) -> T {
+        let meter = start(&budget.clone().with_memory(budget.memory().min(MOST_MEMORY)));
+        let alone = std::mem::replace(&mut self.searcher.alone, budget.nodes().is_some());
+        let done = work(self, &meter);
+        self.searcher.alone = alone;
+        done
     }
 
     /// Falls back on the `direct` move if there is no time to find another.
-    fn think(
+    fn decide(
         &mut self,
         position: &Position,
         direct: Cell,
         meter: &Meter,
     ) -> (Cell, Outlook, usize) {
         let mover = position.to_move();
-        // One player may play both sides, and then keeps the note for the side that made it.
-        let noted = self.unproved.take_if(|it| it.to_move() != mover);
-        let ahead = noted.is_some_and(|it| held::reply(&it, position).is_some());
-        let near_end = is_within_reach(position);
-        let mut lost = false;
-        if ahead || near_end {
-            let budget = until(meter, if ahead { SEARCH_UNTIL } else { SOLVE_UNTIL });
-            let solution = self.searcher.solve(position, &budget);
-            if let Some(cell) = solution.winning_moves().first() {
-                return self.secure(position, cell, meter);
-            }
-            lost = solution.winner() == Some(!mover);
+        let proved = self.held.as_mut().and_then(|it| it.answer(position));
+        if position.after(&direct).winner().is_some() {
+            return (direct, Outlook::Won, 0);
+        }
+        if self.level != Level::Full {
+            let cell = self.play_down(position, meter).unwrap_or(direct);
+            return (cell, estimate(&self.searcher.assess(position, meter)), 0);
+        }
+        if let Some(cell) = proved {
+            let hasten = until(meter, HASTEN_UNTIL).start();
+            let quicker = self.searcher.quickest(position, Some(cell), &hasten);
+            let quicker =
+                quicker.filter(|&other| other != cell && self.secure(position, other, meter));
+            return (quicker.unwrap_or(cell), Outlook::Won, 0);
         }
 
-        let budget = until(meter, if near_end && !lost { SEARCH_UNTIL } else { END });
-        let Thought { mut ranked, value, depth } = alpha_beta::think(position, &budget, lost);
-        let first = ranked.first().copied().unwrap_or(direct);
-        if lost {
-            return (first, Outlook::Lost, depth);
-        }
-        if value >= alpha_beta::DECIDED {
-            return self.secure(position, first, meter);
-        }
-        // The solver sees far deeper along forcing lines, so it has the last word on the move.
-        while let Some(&cell) = ranked.first().filter(|_| near_end) {
-            let Ok(win) = self.searcher.decide(&position.after(&cell), &until(meter, END)) else {
-                break;
-            };
-            if win.winner == mover {
-                return self.secure(position, cell, meter);
+        let _ = self.searcher.think(position, false, &until(meter, SEARCH_UNTIL).start());
+        let assessment = self.searcher.assess(position, meter);
+        let best = assessment.candidates().first();
+        let (first, rest) = (best.map(|it| it.cell()), until(meter, END).start());
+        match assessment.winner() {
+            Some(winner) if winner == mover => {
+                let cell =
+                    self.searcher.quickest(position, first, &rest.share(HASTEN_UNTIL).start());
+                let cell = cell.or_else(|| shortest_path::onward_cell(position)).unwrap_or(direct);
+                let is_held = self.secure(position, cell, meter);
+                (cell, if is_held { Outlook::Won } else { estimate(&assessment) }, 0)
             }
-            // Every move outside the refutation's carrier loses to it too.
-            ranked.retain(|&other| (win.carrier - CellSet::from(cell)).contains(other));
+            Some(_) => {
+                (self.searcher.most_stubborn(position, &rest).unwrap_or(direct), Outlook::Lost, 0)
+            }
+            None => (
+                first.unwrap_or(direct),
+                estimate(&assessment),
+                best.map_or(0, |it| it.line().len()),
+            ),
         }
-        let value = f64::from(value).clamp(-MOST_CONFIDENT, MOST_CONFIDENT);
-        (ranked.first().copied().unwrap_or(first), Outlook::Estimate(value), depth)
     }
 
-    /// Plays a move that wins, and tries to write the proof that will play the rest.
-    fn secure(&mut self, position: &Position, cell: Cell, meter: &Meter) -> (Cell, Outlook, usize) {
-        let next = position.after(&cell);
-        match self.searcher.prove(&next, &until(meter, END)) {
-            Ok(proof) if proof.claim().winner() == position.to_move() => {
-                self.held = Some(Held::new(proof));
-                (cell, Outlook::Won, 0)
-            }
-            _ => {
-                self.unproved = Some(next);
-                (cell, Outlook::Estimate(MOST_CONFIDENT), 0)
-            }
-        }
+    /// Tries to write the proof that will play the rest of the game after a move that wins.
+    fn secure(&mut self, position: &Position, cell: Cell, meter: &Meter) -> bool {
+        let proof = self.searcher.prove(&position.after(&cell), &until(meter, END)).ok();
+        let proof = proof.filter(|proof| proof.claim().winner() == position.to_move());
+        proof.map(|proof| self.held = Some(Held::new(proof))).is_some()
     }
 }
 
-/// The meter of one move.
-fn start(budget: &Budget) -> Meter {
-    match (budget.time(), budget.nodes()) {
-        (None, None) => budget.clone().with_time(DEFAULT_TIME).start(),
-        _ => budget.start(),
-    }
+fn estimate(assessment: &Assessment) -> Outlook {
+    let own = for_color(assessment.position().to_move(), assessment.chance().unwrap_or(0.5));
+    Outlook::Estimate((own / (1.0 - own)).ln().clamp(-MOST_CONFIDENT, MOST_CONFIDENT))
 }
 
-/// The budget of a stage that must end when this share of the move's whole budget is spent. The
-/// searcher keeps what it holds while the alpha-beta search runs, so each has half of the memory.
+/// The budget of a stage that must end when this share of the move's whole budget is spent.
 fn until(meter: &Meter, share: f64) -> Budget {
-    let whole = meter.budget();
-    let spent = meter.progress();
-    let mut stage = meter.remaining().with_memory(meter.room() / 2);
+    let (whole, spent, mut stage) = (meter.budget(), meter.progress(), meter.remaining());
     if let Some(time) = whole.time() {
         let end = Duration::try_from_secs_f64(time.as_secs_f64() * share).unwrap_or(time);
         stage = stage.with_time(end.saturating_sub(spent.elapsed()));
     }
     if let Some(nodes) = whole.nodes() {
-        stage = stage.with_nodes(((nodes as f64 * share) as u64).saturating_sub(spent.nodes()));
+        let end = (nodes as f64 * share).ceil() as u64;
+        stage = stage.with_nodes(end.saturating_sub(spent.nodes()));
     }
     stage
-}
-
-/// Whether the solver has a chance: the board is small, or about a seventh of it is taken.
-fn is_within_reach(position: &Position) -> bool {
-    let (area, empty) = (position.size().area(), position.empty().len());
-    empty <= 64 || 7 * (area - empty) >= area
 }

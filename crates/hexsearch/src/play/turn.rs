@@ -4,11 +4,11 @@ use gamecore::Budget;
 use hexboard::record::Action;
 use hexboard::{Move, Position};
 
-use super::{Outlook, Player, start};
+use super::{Outlook, Player};
 use crate::Searcher;
 
-/// The share of a turn's budget for deciding whether to swap. The rest is for the move, if not.
-const SWAP_SHARE: f64 = 0.5;
+/// The share of a turn's budget for deciding whether to swap. If not, the same search goes on.
+const SWAP_SHARE: f64 = 0.8;
 
 /// The swap that the player to move may make after so many moves, if any. It is one of pieces, or of
 /// sides if the board is not square.
@@ -28,19 +28,20 @@ impl Player {
         swap_rule: bool,
         budget: &Budget,
     ) -> (Action, Option<Outlook>) {
-        let meter = start(budget);
-        if swap_rule && *position == Position::new(position.size()) {
-            return (self.opening(position.size(), &meter.remaining()).into(), None);
-        }
-        if let Some(swap) = legal_swap(position, moves).filter(|_| swap_rule)
-            && self.wants_swap(position, &meter.share(SWAP_SHARE))
-        {
-            return (swap, None);
-        }
-        match self.choose(position, &meter.remaining()) {
-            Some(choice) => (choice.cell().into(), Some(choice.outlook())),
-            None => (Action::Resign, None),
-        }
+        self.with_meter(budget, |player, meter| {
+            if swap_rule && *position == Position::new(position.size()) {
+                return (player.fair_opening(position.size(), meter).into(), None);
+            }
+            if let Some(swap) = legal_swap(position, moves).filter(|_| swap_rule)
+                && player.prefers_swap(position, &meter.share(SWAP_SHARE).start())
+            {
+                return (swap, None);
+            }
+            match player.choose(position, &meter.remaining()) {
+                Some(choice) => (choice.cell().into(), Some(choice.outlook())),
+                None => (Action::Resign, None),
+            }
+        })
     }
 
     /// The searcher that it keeps, so that play and analysis can profit from each other.

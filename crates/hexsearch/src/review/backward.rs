@@ -5,14 +5,17 @@ use gamecore::{Game, Meter, Stop, Verdict};
 use hexboard::record::Action;
 use hexboard::{Cell, Color, Move, Position};
 
-use super::turn::{Stage, Turn};
-use crate::Searcher;
+use super::turn::{Advice, Stage, Turn};
+use crate::{Searcher, shortest_path};
 
 /// The other moves at a mistake get a first look before the review goes further back. It may take
 /// half as many nodes as the review has so far, or this many, which settle most small boards.
 const FIRST_LOOK: u64 = 2000;
 
-/// Fills in as much of the turns as the meter allows.
+/// The nodes for the line after the move that would have kept a win.
+const NODES_FOR_A_LINE: u64 = 100;
+
+/// Fills in as much of the turns as the meter allows. Another call goes on from there.
 pub(super) fn judge(
     searcher: &mut Searcher,
     turns: &mut [Turn],
@@ -26,8 +29,8 @@ pub(super) fn judge(
         }
         meter.check()?;
         judge.find_winners(turn)?;
-        if turn.is_mistake() == Some(true) && turn.before.to_move() == turn.color && !turn.swap_wins
-        {
+        let lacks_move = turn.winning.is_empty() && !turn.swap_wins;
+        if turn.is_mistake() == Some(true) && turn.before.to_move() == turn.color && lacks_move {
             judge.first_look(turn)?;
         }
     }
@@ -80,7 +83,7 @@ impl Judge<'_> {
             _ if after == turn.color && turn.after.to_move() != turn.color => after,
             _ => self.winner(&turn.before)?,
         };
-        self.last = Some((turn.before, before));
+        (self.last, turn.is_solved) = (Some((turn.before, before)), true);
         if turn.stage == Stage::Choice {
             turn.winner_after = Some(if turn.action.gives_up() { turn.color } else { after });
             turn.swap_wins = turn.is_mistake() == Some(true) && before != turn.color;
@@ -101,8 +104,14 @@ impl Judge<'_> {
             return Ok(());
         }
         let best = self.searcher.best_move(&turn.before, &self.meter.remaining())?.best;
-        turn.winning = best.or(turn.undecided.first()).into_iter().collect();
+        let Some(best) = best.or_else(|| shortest_path::onward_cell(&turn.before)) else {
+            return Ok(());
+        };
+        turn.winning = best.into();
         turn.undecided -= turn.winning;
+        let part = self.meter.remaining().with_nodes(NODES_FOR_A_LINE).start();
+        let line = self.searcher.line_after(&turn.before, best, &part);
+        turn.advice.push(Advice { action: best.into(), chance: None, line });
 
         let nodes = FIRST_LOOK.max(self.meter.progress().nodes() / 2);
         match self.value_moves(turn, &self.meter.remaining().with_nodes(nodes).start()) {

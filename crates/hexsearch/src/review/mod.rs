@@ -1,4 +1,4 @@
-//! Game review: the moves that threw a win away, and those that would have kept it.
+//! Game review: the chances after each move, the turning points, and the better moves.
 //!
 //! ```
 //! use gamecore::Budget;
@@ -15,20 +15,33 @@
 
 mod annotate;
 mod backward;
+mod estimate;
 mod page;
 #[cfg(feature = "serde")]
 mod serial;
 mod turn;
 mod words;
 
-use gamecore::{Budget, Progress, Stop};
+use gamecore::{Budget, Meter, Progress, Stop};
+use hexboard::Color;
 use hexboard::record::{Node, Record};
 
 use crate::{Searcher, Solver};
 use turn::Stage;
 pub use turn::Turn;
 
-/// What was proved about the main line of a game. It prints as text.
+/// The share of the budget for a first try at proving, which finishes most small games, and the
+/// share of the rest for estimates. What is left then goes to proving.
+const FIRST_PROOFS: f64 = 0.1;
+const ESTIMATES: f64 = 0.6;
+/// The nodes of that first try if the budget has no limit.
+const FIRST_NODES: u64 = 5000;
+/// The nodes for a game that was given up before it had begun. They settle the smallest boards.
+const NODES_IF_UNPLAYED: u64 = 12;
+/// The most of the budget that the explanation of one mistake may take, unless it is the last.
+const EXPLANATION_SHARE: f64 = 0.6;
+
+/// What was proved and estimated of the main line of a game. It prints as text.
 #[derive(Clone, Debug)]
 pub struct Review {
     record: Record,
@@ -45,9 +58,10 @@ impl Solver {
 }
 
 impl Searcher {
-    /// Solves the positions of a game's main line from the last to the first, as far as the budget
-    /// reaches, and finds every winning move where a win was thrown away. A finished review is the
-    /// same with any number of threads.
+    /// Gives each move of a game's main line a chance and a best move, with a little over half of
+    /// the budget. With the rest it solves the positions from the last to the first, and finds every
+    /// winning move where a win was thrown away. What a finished review proves is the same with any
+    /// number of threads. One with no limit on time or nodes goes on until all is proved.
     ///
     /// The swap rule counts if the record [shows](Review::swap_rule) that it was in force.
     pub fn review(&mut self, record: &Record, budget: &Budget) -> Review {
@@ -67,10 +81,39 @@ impl Searcher {
     /// The main line of `record` must be the line that leads to `end`.
     fn review_to(&mut self, end: Node<'_>, record: Record, budget: &Budget) -> Review {
         let meter = budget.start();
-        let mut turns = turn::leading_to(end);
-        let stop = backward::judge(self, &mut turns, &meter).err();
+        let players = Color::ALL.map(|color| words::name(&record, color).map(Into::into));
+        let mut turns = turn::leading_to(end, players);
+        let stop = if is_unplayed(&turns) {
+            let part = meter.remaining().with_nodes(NODES_IF_UNPLAYED).start();
+            let _ = estimate::glance(self, &mut turns, &part);
+            backward::judge(self, &mut turns, &part).err().and(meter.stop())
+        } else {
+            self.fill_in(&mut turns, &meter).err()
+        };
+        estimate::conclude(&mut turns);
         Review { record, turns, stop, spent: meter.progress() }
     }
+
+    /// The cheapest answers come first.
+    fn fill_in(&mut self, turns: &mut [Turn], meter: &Meter) -> Result<(), Stop> {
+        // If the estimates fail, the proofs may still succeed, or else say why not.
+        let _ = estimate::glance(self, turns, meter);
+        let first = meter.share(FIRST_PROOFS);
+        let nodes = first.nodes().or(first.time().is_none().then_some(FIRST_NODES));
+        let first = nodes.into_iter().fold(first, Budget::with_nodes);
+        backward::judge(self, turns, &first.start()).or_else(|_| {
+            let _ = estimate::deepen(self, turns, &meter.share(ESTIMATES).start());
+            backward::judge(self, turns, meter)
+        })
+    }
+}
+
+/// Whether a game on the empty board was given up after one move at most.
+fn is_unplayed(turns: &[Turn]) -> bool {
+    let is_empty = |turn: &Turn| turn.before.empty() == turn.before.size().cells();
+    turns.len() <= 2
+        && turns.first().is_some_and(is_empty)
+        && turns.last().is_some_and(|turn| turn.action.gives_up())
 }
 
 impl Review {
@@ -82,6 +125,29 @@ impl Review {
     /// The turns that are proved to have thrown a win away.
     pub fn mistakes(&self) -> impl Iterator<Item = &Turn> {
         self.turns.iter().filter(|turn| turn.is_mistake() == Some(true))
+    }
+
+    /// The turns that are proved or [estimated](Turn::is_turning_point) to have changed the game.
+    pub fn turning_points(&self) -> impl Iterator<Item = &Turn> {
+        self.turns.iter().filter(|turn| turn.is_turning_point())
+    }
+
+    /// Has the mistakes [explained](Turn::explanation), from the last, as far as the budget reaches.
+    /// That is quickest with the searcher that made the review. The page and the record then tell why
+    /// each loses.
+    pub fn explain(&mut self, searcher: &mut Searcher, budget: &Budget) {
+        let (meter, most) = (budget.start(), self.most_shown());
+        let mistakes = self.turns.iter_mut().rev().filter(|turn| turn.is_mistake() == Some(true));
+        let mut mistakes = mistakes.take(most).peekable();
+        while let Some(turn) = mistakes.next().filter(|_| meter.stop().is_none()) {
+            let Some(cell) = estimate::cell_of(turn.action).filter(|_| !turn.swap_wins) else {
+                continue;
+            };
+            let share = if mistakes.peek().is_some() { EXPLANATION_SHARE } else { 1.0 };
+            if let Ok(Ok(trial)) = searcher.explain_move(&turn.before, cell, &meter.share(share)) {
+                turn.told = Some(trial.to_string());
+            }
+        }
     }
 
     /// Whether the game had the swap rule, which lets the second player take over the first move.
@@ -109,9 +175,8 @@ impl Review {
         self.spent
     }
 
-    /// One self-contained web page, with a picture of each mistake.
-    ///
-    /// If there are very many, the earliest are told in words alone.
+    /// One self-contained web page: a graph of the chances, the turning points, and a board that
+    /// steps through the game.
     pub fn html(&self) -> String {
         page::html(self)
     }

@@ -17,6 +17,8 @@ impl Serialize for Review {
         map.serialize_entry("players", &Color::ALL.map(|color| self.record.player(color)))?;
         map.serialize_entry("swap_rule", &self.swap_rule())?;
         map.serialize_entry("mistakes", &mistakes)?;
+        let turning_points: Vec<usize> = self.turning_points().map(Turn::number).collect();
+        map.serialize_entry("turning_points", &turning_points)?;
         map.serialize_entry("moves", &self.turns)?;
         map.serialize_entry("nodes", &self.spent.nodes())?;
         map.serialize_entry("seconds", &self.spent.elapsed().as_secs_f64())?;
@@ -30,7 +32,12 @@ impl Serialize for Turn {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("number", &self.number)?;
         map.serialize_entry("color", &self.color)?;
+        map.serialize_entry("player", &self.player())?;
         map.serialize_entry("move", &self.action)?;
+        map.serialize_entry("chance", &self.chance)?;
+        map.serialize_entry("best_move", &self.best_move())?;
+        map.serialize_entry("best_chance", &self.best_chance())?;
+        map.serialize_entry("best_line", self.best_line())?;
         map.serialize_entry("winner_before", &self.winner_before)?;
         map.serialize_entry("winner_after", &self.winner_after)?;
         map.serialize_entry("mistake", &self.is_mistake())?;

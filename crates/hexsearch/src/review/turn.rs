@@ -1,9 +1,15 @@
 //! The turns of a game, and what makes one a mistake.
 
 use std::iter::successors;
+use std::sync::Arc;
 
 use hexboard::record::{Action, Node};
-use hexboard::{CellSet, Color, Move, Position};
+use hexboard::{Cell, CellSet, Color, Move, Position};
+
+use crate::analysis::for_color;
+
+/// A move is a turning point if it is estimated to cost its player this much chance.
+const TURNING: f64 = 0.25;
 
 /// One turn of a reviewed game.
 #[derive(Clone, Debug)]
@@ -19,6 +25,26 @@ pub struct Turn {
     pub(super) winning: CellSet,
     pub(super) undecided: CellSet,
     pub(super) swap_wins: bool,
+    /// The swap that is on offer, if this is the moment to choose.
+    pub(super) swap: Action,
+    /// Whether the solver has shown who wins the position before it, if nobody swaps.
+    pub(super) is_solved: bool,
+    /// Whether the players have each other's colours as it is taken, and the name of its player.
+    pub(super) exchanged: bool,
+    pub(super) player: Option<Arc<str>>,
+    pub(super) chance: Option<f64>,
+    /// Best first.
+    pub(super) advice: Vec<Advice>,
+    /// Why it loses.
+    pub(super) told: Option<String>,
+}
+
+/// Something that the player could have done, Black's chance after it, and the stones expected.
+#[derive(Clone, Debug)]
+pub(super) struct Advice {
+    pub action: Action,
+    pub chance: Option<f64>,
+    pub line: Vec<Cell>,
 }
 
 /// How the swap rule bears on a turn.
@@ -45,6 +71,11 @@ impl Turn {
     /// Who acted.
     pub fn color(&self) -> Color {
         self.color
+    }
+
+    /// The name of the person who acted, if the record gives it. It follows a swap of sides.
+    pub fn player(&self) -> Option<&str> {
+        self.player.as_deref()
     }
 
     /// What they did.
@@ -99,18 +130,78 @@ impl Turn {
         self.swap_wins
     }
 
+    /// Black's chance after it. It is exactly 0 or 1 only if the winner is proved, and otherwise an
+    /// estimate. There is none if the budget did not reach to a look at the position.
+    pub fn chance(&self) -> Option<f64> {
+        self.chance
+    }
+
+    /// The best move in the position before it, unless the game was over. If the player was proved to
+    /// be winning, it is proved to keep the win, and is the move played if that did.
+    pub fn best_move(&self) -> Option<Action> {
+        self.advice.first().map(|advice| advice.action)
+    }
+
+    /// Black's chance after the best move.
+    pub fn best_chance(&self) -> Option<f64> {
+        if self.best_move() == Some(self.action) {
+            self.chance
+        } else {
+            self.advice.first()?.chance
+        }
+    }
+
+    /// The best move, if it is a stone, and the play that is expected after it.
+    pub fn best_line(&self) -> &[Cell] {
+        self.advice.first().map_or(&[], |advice| &advice.line)
+    }
+
+    /// Whether it is proved to be a [mistake](Self::is_mistake), or else is estimated to leave its
+    /// player a chance that is 0.25 less than the best move does.
+    pub fn is_turning_point(&self) -> bool {
+        let is_estimated =
+            matches!(self.stage, Stage::Play | Stage::Choice) && !self.action.gives_up();
+        let costs = || self.own_chances().is_some_and(|[played, best]| best - played >= TURNING);
+        self.is_mistake().unwrap_or_else(|| is_estimated && costs())
+    }
+
+    /// Why the move loses, if it is a mistake that has been [explained](super::Review::explain).
+    pub fn explanation(&self) -> Option<&str> {
+        self.told.as_deref()
+    }
+
+    /// The chance of the person who took it: after it, and after the best move.
+    pub(super) fn own_chances(&self) -> Option<[f64; 2]> {
+        let own = |action: Action, chance| {
+            for_color(
+                if action == Move::SwapSides.into() { !self.color } else { self.color },
+                chance,
+            )
+        };
+        Some([own(self.action, self.chance?), own(self.best_move()?, self.best_chance()?)])
+    }
+
+    /// The colour that the person who began as Black has after it.
+    pub(super) fn first_players_color(&self) -> Color {
+        Color::ALL[usize::from(self.exchanged != (self.action == Move::SwapSides.into()))]
+    }
+
+    pub(super) fn first_players_chance(&self) -> Option<f64> {
+        self.chance.map(|chance| for_color(self.first_players_color(), chance))
+    }
+
     /// The turn at a node, if it has one, with nothing judged yet.
     fn at(node: Node<'_>) -> Option<Turn> {
         let (color, action) = node.turn()?;
         let parent = node.parent()?;
         let before = *parent.position();
-        let is_swap =
-            |other: Node<'_>| other.turn().is_some_and(|(by, it)| by == color && it.is_swap());
+        let mut offered = parent.children().filter_map(|other| other.turn());
+        let swap = offered.find(|&(by, it)| by == color && it.is_swap()).map(|it| it.1);
         Some(Turn {
             number: node.number() + usize::from(action.gives_up()),
             color,
             action,
-            stage: if parent.children().any(is_swap) { Stage::Choice } else { Stage::Play },
+            stage: if swap.is_some() { Stage::Choice } else { Stage::Play },
             before: if action.gives_up() { before } else { before.with_to_move(color) },
             after: *node.position(),
             winner_before: None,
@@ -118,6 +209,13 @@ impl Turn {
             winning: CellSet::EMPTY,
             undecided: CellSet::EMPTY,
             swap_wins: false,
+            swap: swap.unwrap_or(Move::SwapSides.into()),
+            is_solved: false,
+            exchanged: false,
+            player: None,
+            chance: None,
+            advice: Vec::new(),
+            told: None,
         })
     }
 
@@ -132,8 +230,8 @@ impl Turn {
 }
 
 /// The turns from the start of a game to one of its nodes. Each must be judged by what could follow
-/// it, so the turns after that node are looked at too.
-pub(super) fn leading_to(end: Node<'_>) -> Vec<Turn> {
+/// it, so the turns after that node are looked at too. The `players` began as Black and as White.
+pub(super) fn leading_to(end: Node<'_>, players: [Option<Arc<str>>; 2]) -> Vec<Turn> {
     let mut turns: Vec<Turn> = successors(Some(end), Node::parent).filter_map(Turn::at).collect();
     turns.reverse();
     let wanted = turns.len();
@@ -150,6 +248,12 @@ pub(super) fn leading_to(end: Node<'_>) -> Vec<Turn> {
     }
     mark_stages(&mut turns);
     turns.truncate(wanted);
+    let mut exchanged = false;
+    for turn in &mut turns {
+        turn.exchanged = exchanged;
+        turn.player = players[usize::from(exchanged != (turn.color == Color::White))].clone();
+        exchanged = turn.first_players_color() == Color::White;
+    }
     turns
 }
 

@@ -2,31 +2,41 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use hexboard::record::Action;
+use hexboard::record::{Action, Record};
 use hexboard::{Color, Diagram, Mark, Move};
 
+use super::estimate::cell_of;
 use super::turn::Stage;
 use super::{Review, Turn};
+use crate::analysis::{for_color, percent};
 
 /// The most characters of a player's name that are shown.
 const LONGEST_NAME: usize = 80;
 
 /// The name, on one line, of the person who began the game with this colour.
-fn name(review: &Review, color: Color) -> Option<String> {
-    let letters = review.record.player(color)?.chars().take(LONGEST_NAME);
+pub(super) fn name(record: &Record, color: Color) -> Option<String> {
+    let letters = record.player(color)?.chars().take(LONGEST_NAME);
     Some(letters.map(|c| if c.is_control() { ' ' } else { c }).collect())
 }
 
 /// The players and the board.
 pub(super) fn title(review: &Review) -> String {
     let [first, second] =
-        Color::ALL.map(|color| name(review, color).unwrap_or_else(|| color.to_string()));
+        Color::ALL.map(|color| name(&review.record, color).unwrap_or_else(|| color.to_string()));
     format!("{first} against {second}, on {}", review.record.position().size())
+}
+
+/// The person who began as Black and the other, given the colour that the first has now.
+pub(super) fn sides(review: &Review, first_has: Color) -> [String; 2] {
+    [(Color::Black, first_has), (Color::White, !first_has)].map(|(began, has)| {
+        name(&review.record, began).map_or(has.to_string(), |name| format!("{name} ({has})"))
+    })
 }
 
 /// What the review found, and what a reader must know about swaps. Each topic has a line.
 pub(super) fn summary(review: &Review) -> String {
-    let lines = [Some(findings(review)), swap_rule(review), changed_colors(review)];
+    let lines =
+        [Some(findings(review)), estimates(review), swap_rule(review), changed_colors(review)];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
@@ -41,14 +51,26 @@ fn findings(review: &Review) -> String {
         count => format!("{count} moves threw a win away"),
     };
     match (first_valued, review.stop) {
-        (None, None) => "There are no moves to review.".to_owned(),
-        (None, Some(stop)) => format!("Unknown: {stop} before the last move was judged."),
+        (None, None) if review.turns.is_empty() => "There are no moves to review.".to_owned(),
+        (None, None) => "The game was given up before it had begun.".to_owned(),
+        (None, Some(stop)) => format!("Nothing is proved: {stop} before the last move was judged."),
         (Some(Turn { number, .. }), Some(stop)) if !is_whole => {
-            format!("{found} from move {number} on. The moves before that are unknown: {stop}.")
+            format!("{found} from move {number} on. The moves before that are not proved: {stop}.")
         }
         (_, Some(stop)) => format!("{found}. Some other moves are undecided: {stop}."),
         (_, None) => format!("{found}."),
     }
+}
+
+/// How many turning points the estimates show, if any move rests on them.
+fn estimates(review: &Review) -> Option<String> {
+    review.stop?;
+    review.turns.iter().find(|turn| turn.is_mistake().is_none() && turn.chance.is_some())?;
+    Some(match review.turning_points().count() - review.mistakes().count() {
+        0 => "The estimates show no turning point among those.".to_owned(),
+        1 => "The estimates show one turning point among those.".to_owned(),
+        count => format!("The estimates show {count} turning points among those."),
+    })
 }
 
 /// How the swap rule was treated, if it bears on a move that was valued.
@@ -66,7 +88,12 @@ fn swap_rule(review: &Review) -> Option<String> {
             Some(format!("A swap was still to come after move {}, so no move up to there is valued.", last.number))
         }
         Stage::PerhapsOffer => {
-            let advice = match first.winner_after? == opponent {
+            let advice = match first.winner_after.is_none_or(|winner| winner == opponent) {
+                true if first.winner_after.is_none() => {
+                    let told = "The record does not show whether the swap rule was in force, so the \
+                        first two moves are valued without it.";
+                    return Some(told.to_owned()).filter(|_| review.turns.len() > 2);
+                }
                 true => String::new(),
                 false => format!(", and {opponent} wins here by swapping"),
             };
@@ -83,8 +110,9 @@ fn changed_colors(review: &Review) -> Option<String> {
     let swaps = review.turns.iter().filter(|turn| turn.action == Action::Move(Move::SwapSides));
     let (earlier, last) = swaps.enumerate().last()?;
     let first_has = if earlier % 2 == 0 { Color::White } else { Color::Black };
-    let first = name(review, Color::Black).unwrap_or_else(|| "the first player".to_owned());
-    let second = name(review, Color::White).unwrap_or_else(|| "the second player".to_owned());
+    let first = name(&review.record, Color::Black).unwrap_or_else(|| "the first player".to_owned());
+    let second =
+        name(&review.record, Color::White).unwrap_or_else(|| "the second player".to_owned());
     Some(format!(
         "The players swapped sides at move {}: from there {first} is {first_has}, and {second} is {}.",
         last.number, !first_has
@@ -96,22 +124,53 @@ pub(super) fn verdict(turn: &Turn) -> String {
     if turn.is_mistake() == Some(true) {
         return format!("{}{}", mistake(turn), remedy(turn));
     }
-    match (turn.after.winner(), turn.winner_after, turn.stage) {
+    if turn.is_turning_point() {
+        return turning_point(turn);
+    }
+    let state = match (turn.after.winner(), turn.winner_after, turn.stage, turn.chance) {
         (Some(winner), ..) => format!("{winner} has won."),
-        (_, Some(winner), Stage::Offer) => format!("{winner} may swap, and so wins from here."),
-        (_, Some(winner), Stage::PerhapsOffer) if winner == turn.color => {
+        (_, Some(winner), Stage::Offer, _) => {
+            format!("{winner} may swap, and so wins with perfect play.")
+        }
+        (_, Some(winner), Stage::PerhapsOffer, _) if winner == turn.color => {
             format!("{winner} wins from here, unless {} may swap.", !winner)
         }
-        (_, Some(winner), _) => format!("{winner} wins from here."),
-        (_, None, _) => "Not judged.".to_owned(),
+        (_, Some(winner), ..) => format!("{winner} wins from here."),
+        (.., Some(chance)) => {
+            let ahead = if chance < 0.5 { Color::White } else { Color::Black };
+            format!("Estimate: {ahead} {}%.", percent(for_color(ahead, chance)))
+        }
+        (.., None) => "Not judged.".to_owned(),
+    };
+    let best = turn.best_move().filter(|&best| best != turn.action && turn.winner_before.is_none());
+    let best = best.map_or(String::new(), |best| format!(" Best looks {best}."));
+    format!("{}. {state}{best}", heading(turn))
+}
+
+/// Who did what, as in "Move 7, Ann's c3 (Black)".
+fn heading(Turn { number, color, action, player, .. }: &Turn) -> String {
+    match player {
+        Some(name) => format!("Move {number}, {name}'s {action} ({color})"),
+        None => format!("Move {number}, {color}'s {action}"),
     }
 }
 
-fn mistake(Turn { number, color, action, stage, .. }: &Turn) -> String {
+fn turning_point(turn: &Turn) -> String {
+    let [played, best] = turn.own_chances().unwrap_or_default();
+    let left = match turn.winner_after {
+        Some(_) => "is proved to lose".to_owned(),
+        None => format!("leaves a chance of about {}%", percent(played)),
+    };
+    let better = turn.best_move().unwrap_or(turn.action);
+    format!("{}, {left}. Estimate: {better} would leave {}%.", heading(turn), percent(best))
+}
+
+fn mistake(turn @ Turn { color, player, stage, .. }: &Turn) -> String {
     let unless = if *stage == Stage::PerhapsOffer { ", if there was no swap rule" } else { "" };
-    match action {
-        Action::Resign => format!("{color} resigned a won position."),
-        _ => format!("Move {number}, {color}'s {action}, threw the win away{unless}."),
+    match (turn.action, player) {
+        (Action::Resign, Some(name)) => format!("{name} ({color}) resigned a won position."),
+        (Action::Resign, None) => format!("{color} resigned a won position."),
+        _ => format!("{}, threw the win away{unless}.", heading(turn)),
     }
 }
 
@@ -129,14 +188,21 @@ fn remedy(Turn { winning, undecided, swap_wins, .. }: &Turn) -> String {
 impl Display for Review {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n{}", title(self), summary(self))?;
-        let without_diagram = self.mistakes().count().saturating_sub(self.most_shown());
-        for (at, turn) in self.mistakes().enumerate() {
+        let without_diagram = self.turning_points().count().saturating_sub(self.most_shown());
+        for (at, turn) in self.turning_points().enumerate() {
             write!(f, "\n\n{}", verdict(turn))?;
-            if at >= without_diagram {
-                let diagram = Diagram::new(&turn.before).with_mark(turn.winning, Mark::Star);
-                write!(f, "\n{}", diagram.with_mark(turn.undecided, Mark::Query))?;
+            if at < without_diagram {
+                continue;
             }
+            let best = turn.best_move().and_then(cell_of).into_iter().collect();
+            if turn.is_mistake().is_none() && turn.best_line().len() > 1 {
+                f.write_str("\nIts line:")?;
+                turn.best_line().iter().try_for_each(|cell| write!(f, " {cell}"))?;
+            }
+            let diagram = Diagram::new(&turn.before).with_mark(turn.winning | best, Mark::Star);
+            write!(f, "\n{}", diagram.with_mark(turn.undecided, Mark::Query))?;
         }
+        self.write_estimates(f)?;
 
         let moves: Vec<&Turn> = self.turns.iter().filter(|turn| !turn.action.gives_up()).collect();
         let mut gap = "\n\n";
@@ -148,6 +214,33 @@ impl Display for Review {
                 _ => write!(f, "{gap}{winner} wins after move {from}.")?,
             }
             gap = "\n";
+        }
+        Ok(())
+    }
+}
+
+impl Review {
+    /// A table of the moves after which the winner is not proved.
+    fn write_estimates(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let is_estimate = |turn: &&Turn| turn.chance.is_some_and(|it| 0.0 < it && it < 1.0);
+        let mut estimated = self.turns.iter().filter(is_estimate).peekable();
+        let Some(last) = self.turns.last().filter(|_| estimated.peek().is_some()) else {
+            return Ok(());
+        };
+        let [first, _] = sides(self, last.first_players_color());
+        write!(f, "\n\nEstimated chance of {first} after each move:")?;
+        for turn in estimated {
+            let chance = percent(turn.first_players_chance().unwrap_or_default());
+            let (action, bar) = (turn.action.to_string(), "#".repeat((chance as usize + 2) / 5));
+            let sign = if turn.is_turning_point() { '?' } else { ' ' };
+            write!(
+                f,
+                "\n{:>4}. {} {action:<4}{sign} {chance:>2}% |{bar:<20}|",
+                turn.number, turn.color
+            )?;
+            if let Some(best) = turn.best_move().filter(|&best| best != turn.action) {
+                write!(f, " best {best}")?;
+            }
         }
         Ok(())
     }

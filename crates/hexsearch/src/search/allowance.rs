@@ -86,6 +86,8 @@ pub(crate) struct Allowance {
     pub shares: Shares,
     /// Whether the question must end when the trace outgrows its share. If not, the trace goes.
     pub needs_trace: bool,
+    /// Whether the search must keep to one thread, so as to repeat exactly.
+    pub alone: bool,
     meter: Meter,
     claim: Mutex<Claim>,
 }
@@ -93,7 +95,7 @@ pub(crate) struct Allowance {
 impl Allowance {
     pub fn new(meter: &Meter, shares: Shares, needs_trace: bool) -> Allowance {
         let claim = Mutex::new(meter.claim(0).expect("there is always room for nothing"));
-        Allowance { shares, needs_trace, meter: meter.clone(), claim }
+        Allowance { shares, needs_trace, alone: false, meter: meter.clone(), claim }
     }
 
     /// Claims what is held, and room to grow. The reserves lie outside the budget, so the claim

@@ -13,7 +13,7 @@ use super::context::Context;
 use super::node::{Node, Numbers, Solved, Value};
 use super::step::Step;
 use super::store::{Cause, Key, Store, Trace, Why};
-use super::worker::{Pause, Team, remember};
+use super::worker::{Pause, Scout, Scouts, Team, remember};
 use crate::Solver;
 use crate::training::Look;
 
@@ -23,7 +23,7 @@ pub(crate) fn backend(solver: Solver, size: Size, traced: bool) -> Box<dyn Backe
         let engine = W::engine(size, solver.platform.level);
         let store = Store::new(size, solver.threads, traced);
         let context = Context { solver, grid: engine.grid().clone(), engine, store };
-        Box::new(Search { team: Team::new(&context), context, shares: None })
+        Box::new(Search { team: Team::new(&context), scouts: Scouts::default(), context, shares: None })
     })
 }
 
@@ -120,6 +120,9 @@ pub(crate) trait Backend: Debug + Send + Sync {
     fn first_look(&mut self, position: &Position, meter: &Meter)
     -> Result<Option<FirstLook>, Stop>;
 
+    /// Runs `work` on so many threads, each with a scout. Together they may hold so many bytes.
+    fn scout(&mut self, threads: usize, bytes: usize, work: &(dyn Fn(&mut dyn Scout) + Sync));
+
     /// What the model has been asked on the calling thread, if that is being kept to train it.
     fn looks(&mut self) -> &mut Option<Vec<Look>>;
 
@@ -157,6 +160,7 @@ pub(crate) trait Contents {
 struct Search<W: Word> {
     context: Context<W>,
     team: Team<W>,
+    scouts: Scouts<W>,
     /// Those of the latest question.
     shares: Option<Shares>,
 }
@@ -194,7 +198,7 @@ impl<W: Word> Backend for Search<W> {
     }
 
     fn bytes(&self) -> usize {
-        self.context.store.bytes() + self.team.bytes()
+        self.context.store.bytes() + self.team.bytes() + self.scouts.bytes()
     }
 
     fn begin(&mut self, shares: Shares) {
@@ -257,6 +261,10 @@ impl<W: Word> Backend for Search<W> {
                 _ => return Ok(None),
             }
         }
+    }
+
+    fn scout(&mut self, threads: usize, bytes: usize, work: &(dyn Fn(&mut dyn Scout) + Sync)) {
+        self.scouts.run(&self.context, threads, bytes, work);
     }
 
     fn looks(&mut self) -> &mut Option<Vec<Look>> {

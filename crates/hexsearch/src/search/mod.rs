@@ -9,7 +9,7 @@
 //! | `question` | turns what is asked about a position into positions to solve |
 //! | `backend` | picks the word for the board's size; only what lies behind it is generic |
 //! | `store` | what outlives a question: the table, the library of wins and the trace |
-//! | `worker` | one thread's search |
+//! | `worker` | one thread's search, and its looks at positions for the player's tree |
 //! | `record` | writes the lemmas of a proof from the trace |
 
 mod allowance;
@@ -31,4 +31,5 @@ pub(crate) use branches::Branch;
 pub(crate) use node::Numbers;
 pub(crate) use question::{Goal, Question, Watcher, known};
 pub(crate) use record::{Evidence, ProofWriter};
-pub(crate) use store::{Key, Mark, Why};
+pub(crate) use store::{Key, Mark, Why, lock};
+pub(crate) use worker::{Appraisal, Scout};

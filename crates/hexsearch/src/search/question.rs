@@ -8,7 +8,7 @@ use super::allowance::{Allowance, Shares};
 use super::backend::{Backend, Contents, Entry, Settled, Start};
 use super::record;
 use super::store::Why;
-use crate::{Solution, Solver, Technique};
+use crate::{Solution, Solver, Technique, shortest_path};
 
 /// What the user asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,15 +38,16 @@ pub(crate) struct Question<'a> {
 }
 
 impl<'a> Question<'a> {
-    /// Gives the search all the memory that the meter has room for.
+    /// Gives the search so many bytes of the meter's memory.
     pub fn new(
         solver: Solver,
         backend: &'a mut dyn Backend,
         meter: &'a Meter,
+        bytes: usize,
         needs_trace: bool,
     ) -> Self {
         let trace = backend.contents().trace();
-        let shares = Shares::new(meter.room(), trace.id().is_some());
+        let shares = Shares::new(bytes, trace.id().is_some());
         let shares = if trace.folder().get().is_some() { shares.with_scratch() } else { shares };
         Question::within(solver, backend, meter, Allowance::new(meter, shares, needs_trace))
     }
@@ -59,6 +60,12 @@ impl<'a> Question<'a> {
     ) -> Self {
         backend.begin(allowance.shares);
         Question { solver, backend, meter, allowance }
+    }
+
+    /// Keeps the search to one thread, if asked.
+    pub fn alone(mut self, alone: bool) -> Self {
+        self.allowance.alone = alone;
+        self
     }
 
     pub fn settle(&mut self, position: &Position, start: Start) -> Result<Settled, Stop> {
@@ -173,7 +180,9 @@ fn look_up_moves(
 fn note_winner(solution: &mut Solution, root: &Settled) {
     solution.win = Some((root.winner, root.carrier));
     if root.winner == solution.position.to_move() {
-        solution.winning = root.best.or(solution.undecided.first()).into_iter().collect();
+        // With no move named, any will do.
+        let best = root.best.or_else(|| shortest_path::onward_cell(&solution.position));
+        solution.winning = best.into_iter().collect();
         solution.undecided -= solution.winning;
     } else {
         solution.undecided = CellSet::EMPTY;

@@ -38,11 +38,18 @@ impl Searcher {
     /// Solves a position and plays it out. The loser plays the defence that took the search longest
     /// to refute.
     pub fn best_line(&mut self, position: &Position, budget: &Budget) -> BestLine {
+        self.line_of(position, usize::MAX, &budget.start())
+    }
+
+    /// The same, up to so many moves.
+    pub(crate) fn line_of(&mut self, position: &Position, most: usize, meter: &Meter) -> BestLine {
         let mut line = BestLine { winner: position.winner(), moves: Vec::new(), stop: None };
-        line.stop = self.play_out(*position, &mut line, &budget.start()).err();
+        line.stop = self.play_out(*position, &mut line, most, meter).err();
         if line.winner.is_none() {
             let mut position = *position;
-            while let Some(cell) = self.most_searched(&position, true) {
+            while let Some(cell) = self.most_searched(&position, true)
+                && line.moves.len() < most
+            {
                 line.moves.push(cell);
                 position = position.after(&cell);
             }
@@ -54,15 +61,18 @@ impl Searcher {
         &mut self,
         mut position: Position,
         line: &mut BestLine,
+        most: usize,
         meter: &Meter,
     ) -> Result<(), Stop> {
-        while let Some(direct) = shortest_path::best_cell(&position) {
+        while let Some(direct) = shortest_path::best_cell(&position)
+            && line.moves.len() < most
+        {
             let win = self.settle(&position, Start::Root, meter)?;
             line.winner = Some(win.winner);
             let cell = if position.after(&direct).winner().is_some() {
                 direct
             } else if win.winner == position.to_move() {
-                win.best.unwrap_or(direct)
+                win.best.or_else(|| shortest_path::onward_cell(&position)).unwrap_or(direct)
             } else {
                 // Any move outside the carrier is as good as a pass.
                 let inside = (win.carrier & direct.into()).first().or(win.carrier.first());
@@ -76,7 +86,7 @@ impl Searcher {
 
     /// The move that has had the most work, if any has had some. If it is to be `hopeful`, it is not
     /// one that is known to lose.
-    fn most_searched(&self, position: &Position, hopeful: bool) -> Option<Cell> {
+    pub(crate) fn most_searched(&self, position: &Position, hopeful: bool) -> Option<Cell> {
         let contents = self.contents()?;
         let moves: CellSet = position.moves().collect();
         let work = |cell| match contents.work(position, cell) {

@@ -2,6 +2,7 @@
 
 mod line;
 mod ranking;
+mod scouting;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -12,17 +13,19 @@ use gamecore::{Budget, Meter, Stop, Verdict};
 use hexboard::proof::Proof;
 use hexboard::{Cell, CellSet, Position, Size};
 
+use crate::analysis::Assessment;
 use crate::lemmas::Id;
 use crate::search::{self, Backend, Contents, Goal, Question, Start, Watcher};
 pub(crate) use crate::search::{ProofWriter, Settled};
+use crate::tree::{Memory, Tree};
 use crate::{Solution, Solver};
 pub use line::BestLine;
 pub use ranking::{Candidate, Ranking};
 
 /// As often as a [`Budget`] reports its progress.
-const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+pub(crate) const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
-type Observer = Arc<dyn Fn(&Solution) + Send + Sync>;
+type Observer<T> = Arc<dyn Fn(&T) + Send + Sync>;
 
 /// Answers one question after another, and keeps what it learns.
 ///
@@ -50,7 +53,8 @@ type Observer = Arc<dyn Fn(&Solution) + Send + Sync>;
 /// All that it holds counts against the budget of the question at hand, and it forgets what does not
 /// fit. Three quarters are kept for its *trace*, the notes from which it writes proofs. If the trace
 /// outgrows that, the search goes on without it, and the next proof starts afresh. A position of
-/// another size makes it forget everything.
+/// another size makes it forget everything. Once it has [analysed](Self::analyse) a position, about
+/// half of the memory is for its estimates.
 ///
 /// # Repeatability
 /// Winners and the values of moves never depend on earlier questions. The nodes, the carriers and
@@ -63,7 +67,14 @@ pub struct Searcher {
     /// Whether it must never give that up, as a checkpoint rests on it.
     pub(crate) needs_trace: bool,
     backend: Option<Box<dyn Backend>>,
-    observer: Option<Observer>,
+    /// The estimates of [`analyse`](Self::analyse).
+    pub(crate) tree: Tree,
+    /// Whether the tree has its share of the memory, as it does from its first use.
+    has_tree: bool,
+    /// Whether it keeps to one thread for now.
+    pub(crate) alone: bool,
+    observer: Option<Observer<Solution>>,
+    pub(crate) analyst: Option<Observer<Assessment>>,
     scratch: Option<PathBuf>,
 }
 
@@ -75,7 +86,11 @@ impl Searcher {
             traces: true,
             needs_trace: false,
             backend: None,
+            tree: Tree::default(),
+            has_tree: false,
+            alone: false,
             observer: None,
+            analyst: None,
             scratch: None,
         }
     }
@@ -90,6 +105,16 @@ impl Searcher {
     #[must_use]
     pub fn with_progress(self, observer: impl Fn(&Solution) + Send + Sync + 'static) -> Searcher {
         Searcher { observer: Some(Arc::new(observer)), ..self }
+    }
+
+    /// Calls `observer` about ten times a second during [`analyse`](Self::analyse), with the estimates
+    /// so far.
+    #[must_use]
+    pub fn with_estimates(
+        self,
+        observer: impl Fn(&Assessment) + Send + Sync + 'static,
+    ) -> Searcher {
+        Searcher { analyst: Some(Arc::new(observer)), ..self }
     }
 
     /// Lets the trace, and the proofs of [`solve`](Self::solve) and [`solve_all`](Self::solve_all),
@@ -108,11 +133,12 @@ impl Searcher {
 
     /// The bytes that it holds, by its own count.
     pub fn memory(&self) -> usize {
-        self.backend.as_ref().map_or(0, |backend| backend.bytes())
+        self.backend.as_ref().map_or(0, |backend| backend.bytes()) + self.tree.bytes()
     }
 
     /// Forgets everything, and gives the memory back.
     pub fn clear(&mut self) {
+        (self.tree, self.has_tree) = (Tree::default(), false);
         if let Some(mut backend) = self.backend.take() {
             backend.clear();
         }
@@ -201,7 +227,7 @@ impl Searcher {
         })
     }
 
-    fn settle(
+    pub(crate) fn settle(
         &mut self,
         position: &Position,
         start: Start,
@@ -273,7 +299,13 @@ impl Searcher {
         if let Some(folder) = &self.scratch {
             backend.contents().trace().folder().get_or_init(|| folder.clone());
         }
-        Question::new(self.solver, &mut **backend, meter, needs_trace)
+        let memory = Some(Memory::new(meter)).filter(|_| self.has_tree);
+        if let Some(memory) = memory {
+            self.tree.fit(memory.tree);
+            backend.scout(0, memory.scouts, &|_| ());
+        }
+        let bytes = memory.map_or(meter.room(), |memory| memory.solver);
+        Question::new(self.solver, &mut **backend, meter, bytes, needs_trace).alone(self.alone)
     }
 
     fn serves(&self, size: Size, needs_trace: bool) -> bool {
@@ -317,12 +349,15 @@ fn note_refuted(solution: &mut Solution, contents: &dyn Contents) {
     }
 }
 
-/// A clone has the same settings and observer, and knows nothing.
+/// A clone has the same settings and observers, and knows nothing.
 impl Clone for Searcher {
     fn clone(&self) -> Searcher {
         Searcher {
             backend: None,
+            tree: Tree::default(),
+            has_tree: false,
             observer: self.observer.clone(),
+            analyst: self.analyst.clone(),
             scratch: self.scratch.clone(),
             ..*self
         }

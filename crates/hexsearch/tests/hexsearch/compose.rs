@@ -1,6 +1,7 @@
 //! Composed puzzles, against fresh searches of the solver.
 
 use gamecore::{Budget, Game, Stop};
+use hexboard::record::Record;
 use hexboard::{Cell, CellSet};
 use hexsearch::compose::{Composer, Grade, Puzzle};
 
@@ -69,4 +70,21 @@ fn a_limit_on_nodes_ends_the_search_for_a_puzzle_that_is_not_there() {
     let job = Budget::new().with_nodes(300).start();
     assert_eq!(composer.compose(&job.remaining()).unwrap_err(), Stop::Nodes);
     assert_eq!(job.progress().nodes(), 300);
+}
+
+#[test]
+fn a_puzzle_from_a_game_loses_its_needless_stones_and_is_told() {
+    // Eric Demer's puzzle, with two stones in a corner that change nothing.
+    let game: Record = "5x5 a2 b2 e4 c3 e5 d5".parse().unwrap();
+    let composer = Composer::from_record(&game, 1).unwrap();
+    let mut puzzle = composer.with_max_stones(4).compose(&Budget::new()).unwrap();
+    assert_sound(&puzzle);
+    assert!(puzzle.position().empty().len() >= 21, "{}", puzzle.position());
+
+    let text = puzzle.explain(&Budget::new()).unwrap().to_string();
+    let record: Record = puzzle.record().sgf().parse().unwrap();
+    let (root, solution) = (record.root(), record.root().children().next().unwrap());
+    assert!(!root.comment().unwrap().contains(&puzzle.solution().to_string()));
+    assert!(root.property("LB").is_none() && solution.comment().unwrap().contains(&text));
+    assert!(Composer::from_record(&"(;SZ[4]AB[a1][a2][a3][a4])".parse().unwrap(), 1).is_err());
 }

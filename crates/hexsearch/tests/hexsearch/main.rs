@@ -1,5 +1,6 @@
 //! The crate's tests, in one program.
 
+mod analysis;
 mod checkpoints;
 mod common;
 mod compose;

@@ -34,6 +34,10 @@ fn a_review_agrees_with_solving_each_position_afresh() {
                 solution.winner() == Some(turn.color()) && winner(node.position()) != turn.color();
             assert_eq!((turn.winner_before(), turn.is_mistake()), (solution.winner(), Some(threw)));
             assert_eq!(node.property("BM").is_some(), threw);
+            assert_eq!(turn.chance(), turn.winner_after().map(|it| f64::from(it == Color::Black)));
+            assert_eq!(turn.is_turning_point(), threw);
+            let best = turn.best_move().unwrap().apply(turn.position(), turn.color(), 9).unwrap();
+            assert_eq!(Some(winner(&best)), solution.winner());
             if threw {
                 assert_eq!(turn.winning_moves(), solution.winning_moves());
                 assert_eq!(
@@ -49,6 +53,8 @@ fn a_review_agrees_with_solving_each_position_afresh() {
         {
             assert!(partial.is_mistake().is_none_or(|it| Some(it) == whole.is_mistake()));
             assert!(partial.winning_moves().is_subset(whole.winning_moves()));
+            let is_proved = partial.winner_after().is_some();
+            assert!(partial.chance().is_none_or(|it| (it == 0.0 || it == 1.0) == is_proved));
             let possible = partial.winning_moves() | partial.undecided_moves();
             assert!(
                 partial.is_mistake() != Some(true) || whole.winning_moves().is_subset(possible)
@@ -179,11 +185,48 @@ fn names_and_comments_stay_text_in_a_review() {
     record.set_player(Color::Black, nasty);
     record.comment(nasty);
     let review = Solver::new().review(&record, &Budget::new());
-    assert!(!review.html().contains("<script") && review.html().contains("&#60;script"));
+    // The page has one script of its own.
+    assert!(review.html().matches("<script").count() == 1 && review.html().contains("&#60;script"));
     assert!(review.to_string().starts_with("<script>]  [2J against White"));
     let back: Record = review.record().sgf().parse().unwrap();
     assert!(
         back.player(Color::Black) == Some(nasty)
             && back.current().comment().unwrap().starts_with(nasty)
     );
+}
+
+#[test]
+fn a_game_that_is_too_large_to_solve_gets_chances_and_a_turning_point() {
+    // White's corner stones throw away an even game.
+    let game = "(;GM[11]SZ[11]PB[Ann]PW[Bob];B[a3];W[swap-sides];W[e7];B[g5];W[a1];B[f7];W[k11])";
+    let review = Solver::new().review(&game.parse().unwrap(), &nodes(500));
+    assert_eq!((review.stop(), review.mistakes().count()), (Some(Stop::Nodes), 0));
+    for turn in review.turns() {
+        assert!(turn.chance().is_some_and(|it| 0.0 < it && it < 1.0) && turn.best_move().is_some());
+    }
+    let players: Vec<_> = review.turns().iter().filter_map(Turn::player).collect();
+    assert_eq!(players, ["Ann", "Bob", "Ann", "Bob", "Ann", "Bob", "Ann"]);
+    assert!(review.turning_points().any(|turn| turn.number() == 5), "{review}");
+    assert!(review.to_string().contains("Move 5, Ann's a1 (White), leaves a chance of about"));
+    let annotated: Record = review.record().sgf().parse().unwrap();
+    assert_eq!(annotated.main_line().nth(4).unwrap().children().count(), 2);
+}
+
+#[test]
+fn a_game_that_is_given_up_at_once_needs_no_search() {
+    for game in ["13x13 c3 forfeit", "19x19 c3 resign", "11x11 forfeit"] {
+        let review = review(game);
+        assert!(review.stop().is_none() && review.spent().nodes() < 20, "{game}");
+        assert!(review.to_string().contains("before it had begun"), "{review}");
+    }
+}
+
+#[test]
+fn a_mistake_is_explained_on_the_page_and_in_the_record() {
+    let mut searcher = Searcher::default();
+    let mut review = searcher.review(&"4x4 c2 b3 a2".parse().unwrap(), &Budget::new());
+    review.explain(&mut searcher, &Budget::new());
+    let told = review.mistakes().last().and_then(Turn::explanation).unwrap();
+    assert!(told.contains("Black's a2 loses"), "{told}");
+    assert!(review.html().contains("Why a2 loses") && review.record().sgf().contains("a2 loses"));
 }

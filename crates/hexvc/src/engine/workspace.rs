@@ -64,8 +64,6 @@ pub trait Workspace: Debug + Send + Sync {
     fn support_stages(&self, board: &Board<U384>, winner: Color, carrier: U384) -> Vec<U384>;
     /// The cells that a player's next stone can kill.
     fn victims(&self, board: &Board<U384>, color: Color) -> U384;
-    /// For each cell, those that a player's move on it dominates.
-    fn domination(&self, board: &Board<U384>, color: Color) -> Vec<U384>;
 }
 
 #[derive(Debug)]
@@ -181,11 +179,5 @@ impl<W: Word> Workspace for Narrow<W> {
 
     fn victims(&self, board: &Board<U384>, color: Color) -> U384 {
         self.engine.killers(&board.resize(), color).victims().resize()
-    }
-
-    fn domination(&self, board: &Board<U384>, color: Color) -> Vec<U384> {
-        let mut dominated = vec![W::EMPTY; self.engine.grid().size().area()];
-        self.engine.domination(&board.resize(), color, &mut dominated);
-        widen(&dominated)
     }
 }

@@ -57,7 +57,7 @@ fn board(position: &Position) -> Element {
 
 /// A hidden picture with a cell for each player, which holds a stone, a number, a carrier and a key.
 /// The script copies its marks from there, so they look as they do in every other picture.
-fn marks() -> Picture {
+pub(crate) fn marks() -> Picture {
     let position: Position = "X. / .O".parse().expect("it is a diagram");
     let mut picture = Picture::new(&position).with_coordinates(false);
     for color in Color::ALL {

@@ -29,7 +29,7 @@ pub(super) use trace::{ITEM, TraceId};
 pub(crate) use win::Why;
 pub(super) use win::{Cause, List, Win, read_set, write_set};
 
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

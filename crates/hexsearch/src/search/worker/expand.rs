@@ -17,6 +17,9 @@ use crate::search::step::Step;
 use crate::search::store::{Cause, Key};
 use crate::search::threats::{Candidates, Source, Threats};
 
+/// The most networks that are kept for each colour. The search seldom goes back further.
+const SLOTS: usize = 64;
+
 #[derive(Debug)]
 pub(in crate::search) struct Expander<W> {
     networks: Networks<W>,
@@ -28,7 +31,7 @@ pub(in crate::search) struct Expander<W> {
 impl<W: Word> Expander<W> {
     pub fn new(context: &Context<W>) -> Self {
         Expander {
-            networks: Networks::new(context),
+            networks: Networks::new(context, context.solver.rules, SLOTS),
             ranker: Ranker::new(context.grid.size()),
             semis: Candidates::default(),
         }

@@ -7,6 +7,7 @@ mod networks;
 mod precedents;
 mod rank;
 mod recall;
+mod scout;
 mod seat;
 mod team;
 
@@ -20,6 +21,8 @@ use children::Children;
 use expand::Expander;
 use recall::Recall;
 pub(super) use recall::remember;
+pub(super) use scout::Scouts;
+pub(crate) use scout::{Appraisal, Scout};
 pub(super) use team::Team;
 
 /// Called before each node of the thread that asked the question.

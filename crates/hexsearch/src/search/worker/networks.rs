@@ -6,14 +6,12 @@
 use gamecore::{Meter, Stop};
 use hexboard::Color;
 use hexboard::bits::{Board, Word};
+use hexvc::Rules;
 use hexvc::engine::{Closure, Network, Until};
 
 use crate::Technique;
 use crate::search::context::Context;
 use crate::search::step::Step;
-
-/// The most networks that are kept for each colour.
-const SLOTS: usize = 64;
 
 #[derive(Debug)]
 struct Slot<W> {
@@ -28,6 +26,8 @@ pub(super) struct Networks<W> {
     incremental: bool,
     /// For each colour; the last built is at the end.
     slots: [Vec<Slot<W>>; 2],
+    /// The most networks that are kept for each colour.
+    most: usize,
     /// The most bytes that one colour may hold when it starts another network.
     share: usize,
     clock: u64,
@@ -35,11 +35,12 @@ pub(super) struct Networks<W> {
 
 impl<W: Word> Networks<W> {
     /// Networks with no room yet.
-    pub fn new(context: &Context<W>) -> Self {
+    pub fn new(context: &Context<W>, rules: Rules, most: usize) -> Self {
         Networks {
-            closure: context.engine.closure(context.solver.rules, false),
+            closure: context.engine.closure(rules, false),
             incremental: context.uses(Technique::Incremental),
             slots: [Vec::new(), Vec::new()],
+            most,
             share: 0,
             clock: 0,
         }
@@ -80,7 +81,8 @@ impl<W: Word> Networks<W> {
         self.build_one(step.to.board, color, until, meter)
     }
 
-    fn build_one(
+    /// Finds them on a board, from those of the nearest earlier one that is here.
+    pub fn build_one(
         &mut self,
         board: Board<W>,
         color: Color,
@@ -93,7 +95,7 @@ impl<W: Word> Networks<W> {
             slot.used = self.clock;
         }
         let mut net = Network::default();
-        while slots.len() >= SLOTS || bytes(slots) > self.share {
+        while slots.len() >= self.most || bytes(slots) > self.share {
             let stalest = (0..slots.len()).min_by_key(|&at| slots[at].used).unwrap_or_default();
             net = slots.swap_remove(stalest).net;
         }

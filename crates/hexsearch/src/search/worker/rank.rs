@@ -6,7 +6,7 @@ use hexboard::{Color, Size};
 use super::networks::Networks;
 use super::precedents::{History, Nearest};
 use crate::Technique;
-use crate::model::{Features, Hint, Pass};
+use crate::model::{Features, Pass, Weights};
 use crate::search::context::Context;
 use crate::search::estimate::Estimate;
 use crate::search::node::{Numbers, Open, RANKED, Ranked};
@@ -110,9 +110,7 @@ impl<W: Word> Ranker<W> {
     ) {
         let (key, live, features) = (&step.to, threats.live(), &mut self.features);
         features.clear_hints();
-        features.hint(Hint::Live, live, 1.0);
-        features.hint(Hint::Threatened, threats.cells(), 0.5);
-        features.hint_all(Hint::Choices, (live.count() as f32 / 16.0 + 0.05).ln());
+        features.hint_choices(live, threats.cells());
         if context.uses(Technique::Precedents) && step.approach.moves[0].is_some() {
             self.nearest.describe(context, key, features);
             self.history.describe(context, step, features);
@@ -123,7 +121,7 @@ impl<W: Word> Ranker<W> {
 
     /// Scores the moves of the position just described, and returns the model's outlook.
     fn score_by_model(&mut self, context: &Context<W>) -> [f32; 3] {
-        self.pass.run_trained(context.solver.platform.level, &self.features.graph);
+        self.pass.run(context.solver.platform.level, Weights::solver(), &self.features.graph);
         for &cell in &self.order {
             self.scores[cell] = self.pass.policy(self.features.row(cell));
         }

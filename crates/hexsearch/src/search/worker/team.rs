@@ -66,7 +66,7 @@ impl<W: Word> Team<W> {
             Dfpn { context, worker, meter, allowance, seat, pause }.solve(step)
         };
         let threads = context.solver.threads;
-        if threads == 1 {
+        if threads == 1 || allowance.alone {
             return search(&mut self.leader, meter, None, pause);
         }
         let head_start = meter.remaining().with_nodes(HEAD_START).start();
