@@ -12,7 +12,7 @@ pub type Losses = [f32; 4];
 /// How much each of them weighs.
 const WEIGHTS: Losses = [1.0, 1.5, 1.5, 0.25];
 /// How much more the winner weighs for a player, whose moves are no better than its chances.
-const PLAYERS_WINNER: f32 = 3.0;
+const PLAYERS_WINNER: f32 = 1.5;
 
 pub fn total(losses: Losses) -> f32 {
     losses.iter().zip(WEIGHTS).map(|(loss, weight)| loss * weight).sum()

@@ -67,7 +67,7 @@ enum Command {
         /// The boards, which the games take in turn.
         #[arg(long, value_delimiter = ',', required = true)]
         sizes: Vec<Size>,
-        /// The nodes for each move.
+        /// The nodes for a move that is searched thoroughly.
         #[arg(long, default_value_t = 24)]
         nodes: u64,
     },

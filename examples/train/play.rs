@@ -4,6 +4,9 @@
 //! moves are drawn from the priors, and the worse half is dropped again and again. The lesson for the
 //! policy is the prior, shifted by how much better or worse each move turned out. That for the chance
 //! is the mean of the searches' chances through the rest of the game, the next ones counting most.
+//!
+//! Chances need far more games to learn than the policy does. So most moves get only a quick search,
+//! which teaches no policy (KataGo's playout cap randomisation).
 
 use fastrand::Rng;
 use gamecore::Game;
@@ -13,6 +16,9 @@ use hexsearch::training::{Decision, Pupil, Tried};
 
 use crate::sample::{Sample, rows};
 
+/// The share of the moves that get all the nodes. Each other gets one in so many.
+const THOROUGH: f32 = 0.3;
+const QUICKER: u64 = 5;
 /// How many moves are drawn. Each halving has the same share of the nodes.
 const DRAWN: usize = 8;
 /// How far a move's logit is shifted by one unit of its log odds of winning.
@@ -35,13 +41,22 @@ const CARELESS: f32 = 0.15;
 const WON: f32 = 0.975;
 const PLAYED_OUT: usize = 5;
 
+/// What a search found.
+struct Found {
+    /// The move to play, and the mover's chance after it.
+    cell: Cell,
+    played: f32,
+    /// The mover's chance after the moves that it might have played.
+    chance: f32,
+    /// Each move's share of those, if the search was thorough.
+    shares: Vec<(Cell, f32)>,
+}
+
 /// A position of a game, and what its search found.
 struct Turn {
     position: Position,
     graph: Graph,
-    shares: Vec<(Cell, f32)>,
-    /// The mover's, after the best move.
-    chance: f32,
+    found: Found,
     /// Whether the move was not the search's, so that the rest of the game says nothing of it.
     careless: bool,
 }
@@ -55,10 +70,14 @@ pub fn game(weights: &Weights, size: Size, nodes: u64, random: &mut Rng) -> Vec<
         pupil.grow(&position, None, u64::from(pupil.moves(&position).is_empty()));
         let look = pupil.moves(&position).first().and_then(|_| pupil.look(&position));
         let Some((filled, graph)) = look else { break pupil.chance(&position) };
-        let (cell, chance, shares) = search(&mut pupil, &position, nodes, random);
+        let found = match random.f32() < THOROUGH {
+            true => search(&mut pupil, &position, nodes, random),
+            false => skim(&mut pupil, &position, nodes / QUICKER),
+        };
+        let Found { cell, chance, .. } = found;
         let careless = chance > AHEAD && random.f32() < CARELESS;
-        let before = turns.last().map_or(0.5, |turn| 1.0 - turn.chance);
-        turns.push(Turn { position: filled, graph, shares, chance, careless });
+        let before = turns.last().map_or(0.5, |turn| 1.0 - turn.found.chance);
+        turns.push(Turn { position: filled, graph, found, careless });
         let cell = if careless { carelessly(&pupil.moves(&position), random) } else { cell };
         position = filled.after(&cell);
         let is_won = chance.min(before) > WON || chance.max(before) < 1.0 - WON;
@@ -74,9 +93,11 @@ fn label(turns: Vec<Turn>, last: &Position, end: Result<f32, Decision>) -> Vec<S
     let mut later = end.unwrap_or_else(|it| f32::from(it.winner == last.to_move()));
     let winner = if later > 0.5 { last.to_move() } else { !last.to_move() };
     let needed = last.stones(winner) | end.err().map_or(CellSet::EMPTY, |it| it.carrier);
-    let sample = |Turn { position, graph, mut shares, chance, careless }| {
+    let sample = |Turn { position, graph, found, careless }| {
+        let Found { played, chance, mut shares, .. } = found;
+        // Only what the search did not foresee of its move counts, and not the luck of the draw.
         let is_sure = careless || chance == 0.0 || chance == 1.0;
-        later = if is_sure { chance } else { chance + FORESIGHT * (1.0 - later - chance) };
+        later = if is_sure { chance } else { chance + FORESIGHT * (1.0 - later - played) };
         shares.sort_by_key(|&(cell, _)| (cell.row(), cell.col()));
         Sample {
             graph,
@@ -123,13 +144,16 @@ fn log_odds(chance: f32) -> f32 {
     (chance / (1.0 - chance)).ln().clamp(-MOST_CERTAIN, MOST_CERTAIN)
 }
 
-/// Searches a position. Returns the move to play, the mover's chance, and each move's share.
-fn search(
-    pupil: &mut Pupil<'_>,
-    position: &Position,
-    nodes: u64,
-    random: &mut Rng,
-) -> (Cell, f32, Vec<(Cell, f32)>) {
+/// Searches a position as a player would.
+fn skim(pupil: &mut Pupil<'_>, position: &Position, nodes: u64) -> Found {
+    pupil.grow(position, None, nodes);
+    let best = pupil.moves(position)[0];
+    let chance = best.chance.or(pupil.chance(position).ok()).unwrap_or(0.5);
+    Found { cell: best.cell, played: chance, chance, shares: Vec::new() }
+}
+
+/// Searches moves that are drawn at random.
+fn search(pupil: &mut Pupil<'_>, position: &Position, nodes: u64, random: &mut Rng) -> Found {
     let noise = |it: &Tried| (it.cell, gumbel(random));
     let mut drawn: Vec<_> = pupil.moves(position).iter().map(noise).collect();
     let keep_best = |drawn: &mut Vec<(Cell, f32)>, logits: &[(Cell, f32)], count: usize| {
@@ -162,16 +186,18 @@ fn search(
                 .fold((chance * 0.01, 0.01), |(sum, total), (chance, weight)| {
                     (sum + chance * weight, total + weight)
                 });
-            (drawn[0].0, sum / total, shares)
+            let (cell, chance) = (drawn[0].0, sum / total);
+            let played = moves.iter().find(|it| it.cell == cell).and_then(|it| it.chance);
+            Found { cell, played: played.unwrap_or(chance), chance, shares }
         }
         Err(Decision { winner, .. }) if winner == position.to_move() => {
-            (moves[0].cell, 1.0, shares)
+            Found { cell: moves[0].cell, played: 1.0, chance: 1.0, shares }
         }
         Err(_) => {
             // The best of the losing moves is the one that was hardest to refute.
             let total = moves.iter().map(|it| it.visits).sum::<u32>().max(1) as f32;
             shares = moves.iter().map(|it| (it.cell, it.visits as f32 / total)).collect();
-            (moves[0].cell, 0.0, shares)
+            Found { cell: moves[0].cell, played: 0.0, chance: 0.0, shares }
         }
     }
 }

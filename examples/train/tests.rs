@@ -132,7 +132,7 @@ fn self_play_teaches_shares_of_legal_moves_and_chances_that_alternate() {
     assert!(game.len() > 5 && game.array_windows().all(|[a, b]| a.won != b.won));
     for sample in &game {
         assert!(sample.moves.iter().all(|row| sample.graph.live.contains(row)));
-        assert!((sample.shares.iter().sum::<f32>() - 1.0).abs() < 1e-3);
+        assert!(sample.shares.is_empty() || (sample.shares.iter().sum::<f32>() - 1.0).abs() < 1e-3);
     }
     // The samples run from the end, where the search knew the winner.
     assert_eq!(game[0].won, Some(game[0].chance > 0.5));

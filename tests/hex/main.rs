@@ -25,7 +25,7 @@ fn the_manuals_show_what_their_commands_print() {
         include_str!("../../docs/templates.md"),
         include_str!("../../docs/explanations.md"),
         include_str!("../../docs/records.md"),
-        include_str!("../../docs/playing.md"),
+        include_str!("../../docs/analysis.md"),
     ] {
         manual::verify(page);
     }

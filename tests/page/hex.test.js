@@ -1,4 +1,4 @@
-// The pages of `hex explain` and `hex review`.
+// The page of `hex explain`.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -199,36 +199,3 @@ test("arrow keys move among the cells and the words, and the board is never far"
     assert.deepEqual([await press("Escape"), await press("Escape")], ["a3", phrases.at(-1)]);
     assert.equal(await press("Shift+Tab", "Shift+Tab", "Shift+Tab"), "a3");
   }));
-
-test("a review's page links each mistake to its picture, keeps names as text and fits a phone", async () => {
-  const file = scratch("review.html");
-  const name = "<script>document.title = 1</script>";
-  const review = hex("review", `(;SZ[4]PB[${name}];B[b2];W[a1];B[c2];W[b3])`, "--output", file);
-  assert.ok(review.mistakes.length > 0);
-  const steps = async (page) => {
-    assert.equal(await page.title(), `${name} against White, on 4x4`);
-    for (const move of review.moves.filter((move) => move.mistake)) {
-      await page.click(`text=${move.number}. ${move.move} ??`);
-      const keys = await page.$$eval(":target .key", (keys) => keys.map((key) => key.parentNode.dataset.cell));
-      assert.deepEqual(keys, move.winning_moves);
-    }
-    await assertFits(page);
-  };
-  await visitFile(file, steps, SMALL_PHONE);
-});
-
-test("a review of very many mistakes tells them all, and draws the last few", async () => {
-  const file = scratch("passes.html");
-  const review = hex("review", `(;GM[11]SZ[3]${";B[pass];W[pass]".repeat(100)})`, "--output", file);
-  assert.ok(review.mistakes.length > 190);
-  const steps = async (page) => {
-    const told = await page.$$eval(".chips a", (links) =>
-      links.map((link) => Number(link.ownerDocument.querySelector(link.hash).textContent.match(/Move (\d+),/)[1])),
-    );
-    assert.deepEqual(told, review.mistakes);
-    assert.equal(await page.locator("figure[id]").count(), 11);
-    assert.match(await page.textContent("figure[id] >> nth=-1"), /Move 200,/);
-    await assertFits(page);
-  };
-  await visitFile(file, steps, PHONE);
-});

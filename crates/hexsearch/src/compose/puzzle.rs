@@ -99,7 +99,10 @@ impl Puzzle {
         let mut record = Record::new(*self.position());
         let mover = self.position().to_move();
         record.comment(&format!("{mover} to move and win. Grade: {}.", self.grade()));
-        if let Some(told) = &self.told {
+        if let Some(told) = self.told.as_ref().filter(|_| record.play(mover, self.solution).is_ok())
+        {
+            record.comment(&told.to_string());
+            record.back();
             record = told.add_lines(record);
         }
         // These moves come from the proof, so all are legal.
@@ -111,9 +114,8 @@ impl Puzzle {
     fn write_moves(&self, record: &mut Record) -> Result<(), hexboard::Error> {
         let mover = self.position().to_move();
         record.play(mover, self.solution)?;
-        match &self.told {
-            Some(told) => record.comment(&told.to_string()),
-            None => record.comment("The only move that wins."),
+        if self.told.is_none() {
+            record.comment("The only move that wins.");
         }
         record.back();
         for cell in self.obvious {

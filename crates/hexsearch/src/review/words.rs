@@ -66,11 +66,12 @@ fn findings(review: &Review) -> String {
 fn estimates(review: &Review) -> Option<String> {
     review.stop?;
     review.turns.iter().find(|turn| turn.is_mistake().is_none() && turn.chance.is_some())?;
-    Some(match review.turning_points().count() - review.mistakes().count() {
-        0 => "The estimates show no turning point among those.".to_owned(),
-        1 => "The estimates show one turning point among those.".to_owned(),
-        count => format!("The estimates show {count} turning points among those."),
-    })
+    let found = match review.turning_points().count() - review.mistakes().count() {
+        0 => "no turning point".to_owned(),
+        1 => "one turning point".to_owned(),
+        count => format!("{count} turning points"),
+    };
+    Some(format!("Where nothing is proved, the estimates show {found}."))
 }
 
 /// How the swap rule was treated, if it bears on a move that was valued.
@@ -223,7 +224,8 @@ impl Review {
     /// A table of the moves after which the winner is not proved.
     fn write_estimates(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let is_estimate = |turn: &&Turn| turn.chance.is_some_and(|it| 0.0 < it && it < 1.0);
-        let mut estimated = self.turns.iter().filter(is_estimate).peekable();
+        let moves = self.turns.iter().filter(|turn| !turn.action.gives_up());
+        let mut estimated = moves.filter(is_estimate).peekable();
         let Some(last) = self.turns.last().filter(|_| estimated.peek().is_some()) else {
             return Ok(());
         };
