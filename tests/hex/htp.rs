@@ -124,7 +124,10 @@ fn every_analyze_command_replies_as_its_type_demands() {
         };
         let parses = match kind {
             "plist" | "group" | "var" => words.iter().all(|it| is_point(it)),
-            "pspairs" => pairs(|label| label.parse::<f64>().is_ok()),
+            "pspairs" => pairs(|label| {
+                ["win", "loss"].contains(&label)
+                    || label.trim_end_matches('%').parse::<f64>().is_ok()
+            }),
             "inferior" => pairs(is_inferior_code),
             "vc" => are_connections(&words),
             "param" => reply.lines().all(|it| it.starts_with('[') && it.split(' ').count() == 3),

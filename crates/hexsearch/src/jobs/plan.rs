@@ -13,12 +13,8 @@ use hashbrown::HashSet;
 use hexboard::Cell;
 
 use super::tree::{Costs, Move, Node, NodeId, ROOT, Tree};
-use crate::search::Numbers;
+use crate::search::{FOCUS, IMPATIENCE};
 
-/// One live move in this many is in focus, and one more, as in a worker's own search.
-const FOCUS: usize = 12;
-/// The share of the nodes spent under a move that is added to its cost of winning, as there too.
-const IMPATIENCE: f64 = 0.04 * Numbers::UNIT as f64;
 /// Each place that a move ranks beyond the focus adds this many times its cost of winning.
 const OUT_OF_FOCUS: f64 = 2.0;
 /// A position is split after this many jobs even if no other worker wants a share. Its proof then
@@ -135,7 +131,8 @@ impl Plan<'_> {
                 it.costs = Costs { win: loss, loss: win };
             }
             let doubt = 1.0 + OUT_OF_FOCUS * rank.saturating_sub(focus) as f64;
-            let cost = (it.costs.win as f64 * doubt + it.work as f64 * IMPATIENCE) as u64;
+            let cost =
+                (it.costs.win as f64 * doubt + it.work as f64 * f64::from(IMPATIENCE)) as u64;
             let (busy, free) = below.map_or((0, 1), |below| (below.busy, below.free));
             let cost = if self.is_open_ended(id) { 1 } else { cost };
             it.rating = Rating { cost, busy, free, seats: 0 };

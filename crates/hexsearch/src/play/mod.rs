@@ -40,9 +40,10 @@ const HASTEN_UNTIL: f64 = 0.5;
 const END: f64 = 0.98;
 /// The bound on an [`Outlook::Estimate`].
 const MOST_CONFIDENT: f64 = 10.0;
-/// The most memory that a move takes, whatever its budget allows. With what lies outside a budget,
-/// that keeps a program under 512 MiB.
-const MOST_MEMORY: usize = 416 << 20;
+/// The most memory and threads that a move takes, whatever it is allowed. With what each thread may
+/// take outside a budget, they keep a program under 512 MiB.
+const MOST_MEMORY: usize = 352 << 20;
+const MOST_THREADS: usize = 16;
 
 /// What a [`Player`] makes of its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,10 +109,12 @@ impl Player {
         Player::default()
     }
 
-    /// Gives its searches these settings, such as their threads. It forgets what it has searched.
+    /// Gives its searches these settings, such as their threads, of which it uses up to 16. It
+    /// forgets what it has searched.
     #[must_use]
     pub fn with_solver(self, solver: Solver) -> Player {
-        let mut searcher = Searcher::new(solver.with_proof(false));
+        let solver = solver.with_proof(false).with_threads(solver.threads.min(MOST_THREADS));
+        let mut searcher = Searcher::new(solver);
         searcher.analyst = self.searcher.analyst;
         Player { searcher, ..self }
     }

@@ -136,8 +136,9 @@ impl Turn {
         self.chance
     }
 
-    /// The best move in the position before it, unless the game was over. If the player was proved to
-    /// be winning, it is proved to keep the win, and is the move played if that did.
+    /// The best move in the position before it, unless the game was over. If the move played is
+    /// proved to keep a win, it is that, and for a mistake it is one of the
+    /// [winning moves](Self::winning_moves) if any is known. Otherwise it is an estimate.
     pub fn best_move(&self) -> Option<Action> {
         self.advice.first().map(|advice| advice.action)
     }

@@ -120,7 +120,7 @@ pub(crate) trait Backend: Debug + Send + Sync {
     fn first_look(&mut self, position: &Position, meter: &Meter)
     -> Result<Option<FirstLook>, Stop>;
 
-    /// Runs `work` on so many threads, each with a scout. Together they may hold so many bytes.
+    /// Runs `work` on up to so many threads, each with a scout. Together they may hold so many bytes.
     fn scout(&mut self, threads: usize, bytes: usize, work: &(dyn Fn(&mut dyn Scout) + Sync));
 
     /// What the model has been asked on the calling thread, if that is being kept to train it.

@@ -32,4 +32,4 @@ pub(crate) use node::Numbers;
 pub(crate) use question::{Goal, Question, Watcher, known};
 pub(crate) use record::{Evidence, ProofWriter};
 pub(crate) use store::{Key, Mark, Why, lock};
-pub(crate) use worker::{Appraisal, Scout};
+pub(crate) use worker::{Appraisal, FOCUS, IMPATIENCE, Scout};

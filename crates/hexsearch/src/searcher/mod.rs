@@ -53,7 +53,7 @@ type Observer<T> = Arc<dyn Fn(&T) + Send + Sync>;
 /// All that it holds counts against the budget of the question at hand, and it forgets what does not
 /// fit. Three quarters are kept for its *trace*, the notes from which it writes proofs. If the trace
 /// outgrows that, the search goes on without it, and the next proof starts afresh. A position of
-/// another size makes it forget everything. Once it has [analysed](Self::analyse) a position, about
+/// another size makes it forget everything. Once it has [analysed](Self::analyse) a position, over
 /// half of the memory is for its estimates.
 ///
 /// # Repeatability
@@ -71,6 +71,9 @@ pub struct Searcher {
     pub(crate) tree: Tree,
     /// Whether the tree has its share of the memory, as it does from its first use.
     has_tree: bool,
+    /// The position that was last settled as a root. The table cannot tell a win by any move from
+    /// one whose move it does not know.
+    last_root: Option<(Position, Settled)>,
     /// Whether it keeps to one thread for now.
     pub(crate) alone: bool,
     observer: Option<Observer<Solution>>,
@@ -88,6 +91,7 @@ impl Searcher {
             backend: None,
             tree: Tree::default(),
             has_tree: false,
+            last_root: None,
             alone: false,
             observer: None,
             analyst: None,
@@ -138,7 +142,7 @@ impl Searcher {
 
     /// Forgets everything, and gives the memory back.
     pub fn clear(&mut self) {
-        (self.tree, self.has_tree) = (Tree::default(), false);
+        (self.tree, self.has_tree, self.last_root) = (Tree::default(), false, None);
         if let Some(mut backend) = self.backend.take() {
             backend.clear();
         }
@@ -233,7 +237,11 @@ impl Searcher {
         start: Start,
         meter: &Meter,
     ) -> Result<Settled, Stop> {
-        self.question(position.size(), meter, false).settle(position, start)
+        let win = self.question(position.size(), meter, false).settle(position, start)?;
+        if start == Start::Root {
+            self.last_root = Some((*position, win));
+        }
+        Ok(win)
     }
 
     fn solve_for(&mut self, position: &Position, goal: Goal, meter: &Meter) -> Solution {
@@ -356,6 +364,7 @@ impl Clone for Searcher {
             backend: None,
             tree: Tree::default(),
             has_tree: false,
+            last_root: None,
             observer: self.observer.clone(),
             analyst: self.analyst.clone(),
             scratch: self.scratch.clone(),

@@ -39,6 +39,11 @@ impl Searcher {
 
     /// The win that the solver has proved, if it has. This searches nothing.
     pub(crate) fn look_up(&mut self, position: &Position, start: Start) -> Option<Settled> {
+        if let Some((_, win)) =
+            self.last_root.filter(|it| start == Start::Root && it.0 == *position)
+        {
+            return Some(win);
+        }
         let backend = self.backend.as_mut().filter(|it| it.contents().size() == position.size())?;
         backend.look_up(position, start)
     }

@@ -41,17 +41,10 @@ pub(crate) struct Memory {
 impl Memory {
     /// What the tree and the scouts may take beyond their shares, so that a tiny budget works.
     const RESERVES: [usize; 2] = [1 << 20, 8 << 20];
-    /// More connections than this are too seldom used again to be worth keeping.
-    const MOST_FOR_SCOUTS: usize = 192 << 20;
 
     pub fn new(meter: &Meter) -> Memory {
         let (eighth, [tree, scouts]) = (meter.room() / 8, Memory::RESERVES);
-        let for_scouts = (2 * eighth).min(Memory::MOST_FOR_SCOUTS);
-        Memory {
-            tree: tree + 3 * eighth,
-            scouts: scouts + for_scouts,
-            solver: 5 * eighth - for_scouts,
-        }
+        Memory { tree: tree + 2 * eighth, scouts: scouts + 3 * eighth, solver: 3 * eighth }
     }
 }
 

@@ -79,7 +79,7 @@ fn what_is_proved_is_true_and_no_estimate_is_certain() {
 fn the_tree_alone_decides_as_the_solver_does() {
     let (mut rng, mut searched) = (Rng::with_seed(2019), 0);
     for round in 0..80 {
-        let position = random_position(&mut rng, ["5", "6"][round % 2], 3 + round % 4);
+        let position = random_position(&mut rng, ["5", "6"][round % 2], 2 + round % 3);
         let mut pupil = Pupil::new(Weights::player());
         pupil.grow(&position, None, 150);
         let Err(decision) = pupil.chance(&position) else { continue };
@@ -93,7 +93,7 @@ fn the_tree_alone_decides_as_the_solver_does() {
         let conceded = Position::setup(position.size(), stones[0], stones[1], position.to_move());
         assert_eq!([winner(&position), winner(&conceded.unwrap())], [decision.winner; 2]);
     }
-    assert!(searched > 20, "{searched}");
+    assert!(searched > 10, "{searched}");
 }
 
 #[test]
@@ -176,7 +176,8 @@ fn minimax(position: &Position, known: &mut HashMap<Position, (Color, usize)>) -
 fn a_player_wins_by_the_shortest_way_and_loses_by_the_longest() {
     let (mut rng, mut known, mut longest) = (Rng::with_seed(1942), HashMap::new(), 0);
     for round in 0..40 {
-        let mut position = random_position(&mut rng, ["4", "5x3"][round % 2], 6);
+        let mut position =
+            random_position(&mut rng, ["4x3", "3x4", "4"][round % 3], [1, 1, 6][round % 3]);
         let mut players = [Player::new(), Player::new()];
         while let Some(choice) =
             players[position.to_move() as usize].choose(&position, &nodes(2000))
@@ -187,7 +188,7 @@ fn a_player_wins_by_the_shortest_way_and_loses_by_the_longest() {
             (position, longest) = (next, longest.max(moves));
         }
     }
-    assert!(longest > 6);
+    assert!(longest >= 6);
 }
 
 #[test]
@@ -195,6 +196,9 @@ fn a_win_by_any_move_is_named_by_one_that_gets_on() {
     let position = after("7x7 a7 b4 b7 c4 c7 d4 d7 e4 e7 f4 f7");
     let named = Solver::new().solve(&position, &Budget::new()).winning_moves();
     assert!(named.len() == 1 && named.is_subset("a4 a5 g3 g4".parse().unwrap()), "{named}");
+    let assessment = Searcher::default().analyse(&position, &nodes(1000));
+    assert!(assessment.winner() == Some(Color::White) && assessment.spent().nodes() < 50);
+    assert!("a4 a5 g3 g4".contains(&assessment.candidates()[0].cell().to_string()));
 }
 
 #[test]

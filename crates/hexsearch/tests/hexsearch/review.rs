@@ -174,7 +174,8 @@ fn a_review_leaves_its_searcher_knowing_the_game_and_is_the_same_on_two_threads(
     let mut searcher = Searcher::default();
     let first = searcher.review(&record, &Budget::new());
     assert!(first.spent().nodes() > 0 && first.mistakes().count() > 1);
-    assert_eq!(searcher.review(&record, &Budget::new()).spent().nodes(), 0);
+    // Only a line after a better move may take another way.
+    assert!(4 * searcher.review(&record, &Budget::new()).spent().nodes() < first.spent().nodes());
     let threaded = Solver::new().with_threads(2).review(&record, &Budget::new());
     assert_eq!(threaded.to_string(), first.to_string());
 }

@@ -13,13 +13,13 @@ use crate::search::step::Step;
 use crate::search::store::Key;
 
 /// One live move in this many is in focus, and one more.
-const FOCUS: usize = 12;
+pub(crate) const FOCUS: usize = 12;
 /// Another comes into focus each time that the proof number grows by this many times its first
 /// value, so that an easy win with a poor rank cannot hide behind hard ones for long.
 const WIDEN: u64 = 32;
 /// The share of the nodes spent on a move that is added to what it seems still to need. A move that
 /// has taken long is likely to take longer, whatever the model says.
-const IMPATIENCE: f32 = 0.04 * Numbers::UNIT as f32;
+pub(crate) const IMPATIENCE: f32 = 0.04 * Numbers::UNIT as f32;
 /// A move that is not live is tried if its win seems to cost less than this many times the loss.
 const HOPE: f32 = 1.5;
 

@@ -18,6 +18,7 @@ use super::context::Context;
 use super::node::{Node, Solved};
 use super::step::Step;
 use children::Children;
+pub(crate) use children::{FOCUS, IMPATIENCE};
 use expand::Expander;
 use recall::Recall;
 pub(super) use recall::remember;

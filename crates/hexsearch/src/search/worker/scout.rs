@@ -21,6 +21,10 @@ const REACH: usize = 2;
 /// The most networks that are kept for each colour. A tree grows along many lines at once.
 const SLOTS: usize = 128;
 
+/// The bytes that a thread needs for a few whole networks, over the square of the board's area. With
+/// less they would be cut short, so there are fewer threads instead.
+const LEAST_ROOM: usize = 256;
+
 /// What a look at a position shows.
 #[derive(Clone, Debug)]
 pub(crate) enum Appraisal {
@@ -78,7 +82,9 @@ impl<W: Word> Scouts<W> {
         work: &(dyn Fn(&mut dyn Scout) + Sync),
     ) {
         let (size, rules) = (context.grid.size(), context.solver.rules.with_reach(Some(REACH)));
-        self.0.resize_with(threads.max(self.0.len()), || Kit {
+        let most = (bytes / (LEAST_ROOM * size.area().pow(2))).max(1);
+        let threads = threads.min(most);
+        self.0.resize_with(self.0.len().clamp(threads, most), || Kit {
             networks: Networks::new(context, rules, SLOTS),
             features: Features::new(size),
             pass: Pass::default(),
@@ -88,6 +94,9 @@ impl<W: Word> Scouts<W> {
         let share = bytes / self.0.len().max(1);
         self.0.iter_mut().for_each(|kit| kit.networks.limit_memory(share));
         let [leader, helpers @ ..] = &mut self.0[..threads] else { return };
+        if helpers.is_empty() {
+            return work(&mut AtWork { context, kit: leader });
+        }
         std::thread::scope(|scope| {
             for kit in helpers {
                 // A thread that cannot start is one helper fewer.
