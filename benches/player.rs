@@ -1,6 +1,7 @@
 //! The player: how true its chances are, how well it keeps its limits, and how its levels compare.
 //!
-//! An argument names the part to run: `chances`, `limits` or `levels`. A second gives how many games.
+//! An argument names the part to run: `chances`, `limits` or `levels`. A second gives how many
+//! positions in a tenth or games of a pair, and a third the first seed of the positions.
 
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,7 @@ use hexsearch::{Searcher, Solver};
 
 /// The nodes of an estimate, and the most that the solver may take to test it.
 const ESTIMATE: u64 = 24;
-const PROOF: u64 = 1500;
+const PROOF: u64 = 1000;
 const MOVE_TIME: Duration = Duration::from_millis(100);
 
 fn board(side: usize) -> Position {
@@ -33,23 +34,35 @@ fn game(side: usize, seed: u64) -> Vec<Position> {
     line
 }
 
-/// Each game is solved from its end, until a position is too hard. The estimates of the positions
-/// that were solved are then sorted into tenths, unless they are proofs themselves.
-fn chances(games: u64) {
+/// The positions of games are taken from the end, each with those after two other likely moves, until
+/// one is too hard to solve. Each goes to the tenth of its estimate, unless that is full or is a proof.
+fn chances(wanted: u32, first_seed: u64) {
     let mut tenths = [(0_u32, 0.0, 0_u32); 10];
-    for seed in 0..games {
+    for seed in first_seed.. {
         let mut solver = Searcher::default();
-        for position in game(7 + seed as usize % 5, seed).iter().rev() {
-            let solution = solver.solve(position, &Budget::new().with_nodes(PROOF));
-            let Some(winner) = solution.winner() else { break };
+        let mut take = |position: &Position| {
             let guess = Searcher::default().analyse(position, &Budget::new().with_nodes(ESTIMATE));
-            if let Some(chance) = guess.chance().filter(|_| guess.winner().is_none()) {
-                let mover = position.to_move();
-                let chance = if mover == Color::Black { chance } else { 1.0 - chance };
-                let (count, sum, wins) = &mut tenths[(10.0 * chance) as usize];
+            let Some(chance) = guess.chance().filter(|_| guess.winner().is_none()) else {
+                return Some(Vec::new());
+            };
+            let mover = position.to_move();
+            let chance = if mover == Color::Black { chance } else { 1.0 - chance };
+            let (count, sum, wins) = &mut tenths[(10.0 * chance) as usize];
+            if *count < wanted {
+                let winner = solver.solve(position, &Budget::new().with_nodes(PROOF)).winner()?;
                 (*count, *sum, *wins) =
                     (*count + 1, *sum + chance, *wins + u32::from(winner == mover));
             }
+            Some(guess.candidates().iter().map(|it| position.after(&it.cell())).collect())
+        };
+        let line = game(7 + seed as usize % 5, seed);
+        let _ = line.array_windows().rev().try_for_each(|[position, next]| {
+            let others = take(position)?.into_iter().filter(|other| other != next);
+            others.take(2).try_for_each(|other| take(&other).map(drop))
+        });
+        if tenths.iter().all(|tenth| tenth.0 == wanted) {
+            println!("{} games\n", seed + 1 - first_seed);
+            break;
         }
     }
     println!("| the mover's chance | positions | mean estimate | won |\n|---|---|---|---|");
@@ -113,15 +126,17 @@ fn levels(games: u64) {
 
 fn main() {
     let mut args = std::env::args().skip(1).filter(|arg| arg != "--bench");
-    let (part, games) = (args.next(), args.next().map(|it| it.parse().expect("a count of games")));
+    let part = args.next();
+    let mut numbers = args.map(|it| it.parse::<u32>().expect("a number"));
+    let (count, first_seed) = (numbers.next(), numbers.next().unwrap_or(0));
     let runs = |name: &str| part.as_ref().is_none_or(|part| part == name);
     if runs("limits") {
         limits();
     }
     if runs("chances") {
-        chances(games.unwrap_or(400));
+        chances(count.unwrap_or(120), first_seed.into());
     }
     if runs("levels") {
-        levels(games.unwrap_or(30));
+        levels(count.unwrap_or(30).into());
     }
 }

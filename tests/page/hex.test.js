@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, SMALL_PHONE, assertFits, hex, scratch, visit as visitFile } from "./browser.js";
+import { SMALL_PHONE, assertFits, hex, scratch, visit as visitFile } from "./browser.js";
 
 const DEMER = "...../XO.../..O../....X/...../Black to move";
 
