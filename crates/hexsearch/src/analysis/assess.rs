@@ -21,7 +21,7 @@ pub(super) const CANDIDATES: usize = 8;
 const LINE: usize = 10;
 /// The tree's log odds are those of games between short searches, which throw wins away. Times
 /// this, they are the odds with perfect play, as fitted to solved positions.
-const SHARPNESS: f64 = 1.5;
+const SHARPNESS: f64 = 1.6;
 /// An estimate stays this far from certainty.
 pub(crate) const DOUBT: f64 = 0.001;
 /// The share of what is left after a proof that may go to finding the best move and its line.
@@ -143,9 +143,8 @@ impl Searcher {
             0.0 => f64::from(it.prior),
             _ => f64::from(it.prior).midpoint(f64::from(it.visits) / visits),
         };
-        // The position is worth what its best move is, which the mean over all visits lags behind.
-        let best = candidates.first().filter(|it| it.winner.is_none() && it.visits > 1);
-        let estimate = best.map(Prospect::chance).or(root.map(|it| calibrated(mover, it.0)));
+        // The best move's own chance would flatter the mover, since it is the luckiest of several.
+        let estimate = root.map(|it| calibrated(mover, it.0));
         Assessment {
             position: *position,
             winner,
