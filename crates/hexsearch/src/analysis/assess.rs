@@ -21,7 +21,7 @@ pub(super) const CANDIDATES: usize = 8;
 const LINE: usize = 10;
 /// The tree's log odds are those of games between short searches, which throw wins away. Times
 /// this, they are the odds with perfect play, as fitted to solved positions.
-const SHARPNESS: f64 = 1.6;
+const SHARPNESS: f64 = 2.2;
 /// An estimate stays this far from certainty.
 pub(crate) const DOUBT: f64 = 0.001;
 /// The share of what is left after a proof that may go to finding the best move and its line.
@@ -143,8 +143,11 @@ impl Searcher {
             0.0 => f64::from(it.prior),
             _ => f64::from(it.prior).midpoint(f64::from(it.visits) / visits),
         };
-        // The best move's own chance would flatter the mover, since it is the luckiest of several.
-        let estimate = root.map(|it| calibrated(mover, it.0));
+        // The best move's chance flatters the mover, as the luckiest of several, and the mean over
+        // all moves is held down by the bad ones.
+        let best = moves.first().and_then(|it| it.chance);
+        let estimate =
+            root.map(|(mean, _)| calibrated(mover, best.map_or(mean, |best| best.midpoint(mean))));
         Assessment {
             position: *position,
             winner,

@@ -9,7 +9,7 @@ use hexboard::{Cell, CellSet, Color, Move, Position};
 use crate::analysis::for_color;
 
 /// A move is a turning point if it is estimated to cost its player this much chance.
-const TURNING: f64 = 0.25;
+const TURNING: f64 = 0.3;
 
 /// One turn of a reviewed game.
 #[derive(Clone, Debug)]
@@ -158,7 +158,7 @@ impl Turn {
     }
 
     /// Whether it is proved to be a [mistake](Self::is_mistake), or else is estimated to leave its
-    /// player a chance that is 0.25 less than the best move does.
+    /// player a chance that is 0.3 less than the best move does.
     pub fn is_turning_point(&self) -> bool {
         let is_estimated =
             matches!(self.stage, Stage::Play | Stage::Choice) && !self.action.gives_up();

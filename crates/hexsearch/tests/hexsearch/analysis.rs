@@ -153,7 +153,7 @@ fn under_the_swap_rule_the_second_player_has_the_better_side() {
     }
     let opening = searcher.analyse_with_swap(&empty("9"), &nodes(100));
     let chances: Vec<f64> = opening.candidates().iter().map(Prospect::chance).collect();
-    assert!(chances[0] > 0.3 && chances.iter().all(|&chance| chance <= 0.5), "{opening}");
+    assert!(chances[0] > 0.25 && chances.iter().all(|&chance| chance <= 0.5), "{opening}");
     assert!(opening.heat("e5".parse().unwrap()) < opening.heat(opening.candidates()[0].cell()));
     assert_eq!(searcher.analyse_with_swap(&after("4x4 a1 b2"), &nodes(100)).swaps(), None);
 }
