@@ -128,7 +128,7 @@ fn fitting_lowers_the_loss() {
 fn self_play_teaches_shares_of_legal_moves_and_chances_that_alternate() {
     let random = &mut fastrand::Rng::with_seed(3);
     let weights = Weights::new(&fit::encode(&fit::graft(7, random)));
-    let game = play::game(&weights, "8".parse().unwrap(), 24, random);
+    let game = play::game(&weights, "11".parse().unwrap(), 24, random);
     assert!(game.len() > 5 && game.array_windows().all(|[a, b]| a.won != b.won));
     for sample in &game {
         assert!(sample.moves.iter().all(|row| sample.graph.live.contains(row)));
