@@ -12,11 +12,18 @@ function visit(position, steps, options) {
   const proof = scratch("proof");
   const explanation = hex("explain", position, "--output", file, "--proof", proof);
   const withHelpers = (page) => {
+    // Each is one step in the page, since a redraw between two would leave the shapes detached.
     const cells = (selector) =>
-      page.$$eval(`#board ${selector}`, (shapes) => shapes.map((shape) => shape.closest("[data-cell]").dataset.cell));
+      page.$eval(
+        "#board",
+        (board, selector) => [...board.querySelectorAll(selector)].map((shape) => shape.closest("[data-cell]").dataset.cell),
+        selector,
+      );
     const moves = () =>
-      page.$$eval("#board text.drawn", (numbers) =>
-        numbers.sort((a, b) => a.textContent - b.textContent).map((number) => number.parentNode.dataset.cell),
+      page.$eval("#board", (board) =>
+        [...board.querySelectorAll("text.drawn")]
+          .sort((a, b) => a.textContent - b.textContent)
+          .map((number) => number.parentNode.dataset.cell),
       );
     const click = (cell) => page.click(`#board [data-cell="${cell}"]`, { force: true });
     return steps({ page, explanation, proof, cells, moves, click });

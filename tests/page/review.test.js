@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { PHONE, SMALL_PHONE, assertFits, hex, run, scratch, visit } from "./browser.js";
 
 const cells = (page, selector) =>
-  page.$$eval(`#board ${selector}`, (shapes) => shapes.map((shape) => shape.parentNode.dataset.cell));
+  page.$eval("#board", (board, it) => [...board.querySelectorAll(it)].map((shape) => shape.parentNode.dataset.cell), selector);
 const step = (page) => page.$$eval("#moves > *", (moves) => moves.findIndex((move) => move.ariaCurrent) + 1);
 
 test("a mistake links to its position, its better moves and its explanation, and names stay text", async () => {
