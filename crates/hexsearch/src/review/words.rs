@@ -205,9 +205,13 @@ impl Display for Review {
         }
         self.write_estimates(f)?;
 
-        let moves: Vec<&Turn> = self.turns.iter().filter(|turn| !turn.action.gives_up()).collect();
+        // A first move whose winner is known by the swap rule alone is among the estimates.
+        let is_told = |turn: &&Turn| !turn.action.gives_up() && !is_estimated(turn);
+        let moves: Vec<&Turn> = self.turns.iter().filter(is_told).collect();
         let mut gap = "\n\n";
-        for run in moves.chunk_by(|a, b| a.winner_after == b.winner_after) {
+        for run in
+            moves.chunk_by(|a, b| a.winner_after == b.winner_after && a.number + 1 == b.number)
+        {
             let Some(winner) = run[0].winner_after else { continue };
             let from = run[0].number;
             match run[run.len() - 1].number {
@@ -220,12 +224,15 @@ impl Display for Review {
     }
 }
 
+fn is_estimated(turn: &Turn) -> bool {
+    turn.chance.is_some_and(|chance| 0.0 < chance && chance < 1.0)
+}
+
 impl Review {
     /// A table of the moves after which the winner is not proved.
     fn write_estimates(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let is_estimate = |turn: &&Turn| turn.chance.is_some_and(|it| 0.0 < it && it < 1.0);
         let moves = self.turns.iter().filter(|turn| !turn.action.gives_up());
-        let mut estimated = moves.filter(is_estimate).peekable();
+        let mut estimated = moves.filter(|turn| is_estimated(turn)).peekable();
         let Some(last) = self.turns.last().filter(|_| estimated.peek().is_some()) else {
             return Ok(());
         };
