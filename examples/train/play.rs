@@ -130,7 +130,7 @@ fn opening(pupil: &mut Pupil<'_>, size: Size, random: &mut Rng) -> Position {
 }
 
 /// The greatest of some logits with this noise is a draw from their softmax.
-fn gumbel(random: &mut Rng) -> f32 {
+pub fn gumbel(random: &mut Rng) -> f32 {
     -(-random.f32().max(f32::MIN_POSITIVE).ln()).ln()
 }
 

@@ -9,6 +9,7 @@ use hexsearch::Solver;
 use hexsearch::training::{Guesses, Guide, Study};
 
 use crate::label;
+use crate::play::gumbel;
 use crate::start::Start;
 
 /// The least nodes at which a search gives up, as a share of the most. Short searches show many
@@ -76,6 +77,6 @@ pub(crate) fn play(solver: &Solver, start: Start, random: &mut fastrand::Rng) ->
 
 /// The best of the scores with Gumbel noise is a draw from their softmax.
 fn likely(guesses: &Guesses, random: &mut fastrand::Rng) -> Option<Cell> {
-    let noisy = |&(cell, doubt): &(_, f32)| (-doubt - NOISE * (-random.f32().ln()).ln(), cell);
+    let noisy = |&(cell, doubt): &(_, f32)| (NOISE * gumbel(random) - doubt, cell);
     guesses.moves.iter().map(noisy).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cell)| cell)
 }

@@ -2,6 +2,7 @@
 #![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
 
 pub mod analysis;
+mod cell_list;
 mod checkpoint;
 pub mod compose;
 pub mod explain;

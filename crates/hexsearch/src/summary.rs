@@ -6,7 +6,7 @@ use gamecore::Stop;
 use hexboard::{Color, Diagram, Mark, Picture, Position};
 
 use crate::Solution;
-use crate::play::legal_swap;
+use crate::play::may_swap;
 
 /// A [`Solution`] without its proof, as the `hex` program gives it: in words when it is printed, and
 /// as that program's JSON under the `serde` feature.
@@ -43,8 +43,7 @@ impl<'a> Summary<'a> {
     }
 
     pub(crate) fn may_swap(&self) -> bool {
-        let position = self.solution.position();
-        self.swap_rule && position.winner().is_none() && legal_swap(position, 1).is_some()
+        self.swap_rule && may_swap(self.solution.position())
     }
 
     /// Whether the player to move must swap to win, if that is known.

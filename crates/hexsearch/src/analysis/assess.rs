@@ -8,7 +8,7 @@ use hexboard::{Cell, Color, Position};
 
 use super::{Assessment, Prospect, certain, for_color};
 use crate::model::Weights;
-use crate::play::legal_swap;
+use crate::play::may_swap;
 use crate::search::Start;
 use crate::searcher::REPORT_INTERVAL;
 use crate::tree::Tried;
@@ -71,8 +71,7 @@ impl Searcher {
         if swap_rule && Summary::is_decided_by_swap(position) {
             return self.open_fairly(position, meter);
         }
-        let may_swap =
-            swap_rule && position.winner().is_none() && legal_swap(position, 1).is_some();
+        let may_swap = swap_rule && may_swap(position);
         let stop = self.think(position, may_swap, meter).err();
         let mut assessment = self.assess(position, meter);
         if let Some(winner) = assessment.winner {

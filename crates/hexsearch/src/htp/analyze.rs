@@ -1,15 +1,12 @@
 //! The commands that solve, and those whose replies HexGui draws on its board.
 
 use gamecore::Budget;
-use hexboard::{Cell, CellSet, Color, End, Position};
+use hexboard::{CellSet, Color, End, Position};
 use hexvc::{Analysis, Connection, Connections, Derivation, InferiorCells, Rules};
 
 use super::args::{Args, EDGES, Failure, Reply};
 use super::{Engine, limited};
-
-pub(super) fn list(cells: impl IntoIterator<Item = Cell>) -> String {
-    cells.into_iter().map(|cell| cell.to_string()).collect::<Vec<_>>().join(" ")
-}
+use crate::cell_list::list;
 
 fn name(end: End) -> String {
     let edge = EDGES.iter().find(|&&(edge, _)| End::Edge(edge) == end);

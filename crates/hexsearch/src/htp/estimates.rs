@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use hexboard::Color;
 
 use super::Engine;
-use super::analyze::{asked, list};
+use super::analyze::asked;
 use super::args::{Args, Failure, Reply};
 use crate::analysis::{Assessment, for_color};
+use crate::cell_list::list;
 
 /// The milliseconds between two notices. HexGui draws its whole board for each.
 const INTERVAL: u64 = 300;

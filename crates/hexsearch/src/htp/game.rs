@@ -6,10 +6,11 @@ use gamecore::{Budget, Game};
 use hexboard::record::{Action, Reader};
 use hexboard::{Color, Move, Position, Size};
 
-use super::analyze::{asked, list};
+use super::analyze::asked;
 use super::args::{Args, Failure, Reply};
 use super::board::Board;
 use super::{Engine, limited};
+use crate::cell_list::list;
 
 /// The time for a move if nothing else limits it.
 const MOVE_TIME: Duration = Duration::from_secs(1);

@@ -32,6 +32,7 @@ use crate::{Searcher, Solver, shortest_path};
 use held::Held;
 pub use level::{Level, UnknownLevel};
 pub use turn::legal_swap;
+pub(crate) use turn::may_swap;
 
 /// The shares of the budget at which each stage ends: the search, the look for a quicker win in a
 /// game that is won, and the writing of a proof. The rest is a margin for stopping.

@@ -17,6 +17,11 @@ pub fn legal_swap(position: &Position, moves: usize) -> Option<Action> {
     swaps.find(|swap| swap.apply(position, position.to_move(), moves).is_ok())
 }
 
+/// Whether the swap rule lets the player to move swap, if the position is that after one move.
+pub(crate) fn may_swap(position: &Position) -> bool {
+    position.winner().is_none() && legal_swap(position, 1).is_some()
+}
+
 impl Player {
     /// Takes a turn in a game that has had so many moves. Under the swap rule it opens with a fair
     /// move, and swaps one that is too strong; any other move comes with its outlook. If the game is

@@ -150,8 +150,7 @@ impl Turn {
         let is_stone = matches!(self.action, Action::Move(_));
         let keeps_win = self.winner_before == Some(self.color) && self.is_mistake() == Some(false);
         if self.swap_wins {
-            let color = if self.swap == Move::SwapSides.into() { !self.color } else { self.color };
-            self.advice = vec![only(self.swap, Some(certain(color)))];
+            self.advice = vec![only(self.swap, Some(certain(self.color_after(self.swap))))];
         } else if let Some(first) = self.winning.first().filter(|_| self.stage != Stage::Offer) {
             let is_proved =
                 |it: &Advice| cell_of(it.action).is_some_and(|it| self.winning.contains(it));

@@ -102,10 +102,8 @@ impl Turn {
     /// Whether the player was winning before it and not after, if that is known. Resigning a won
     /// position is a mistake, and so is swapping one away.
     pub fn is_mistake(&self) -> Option<bool> {
-        let swaps_sides = self.action == Action::Move(Move::SwapSides);
-        let color_after = if swaps_sides { !self.color } else { self.color };
         let was_winning = self.winner_before.map(|winner| winner == self.color);
-        let is_winning = self.winner_after.map(|winner| winner == color_after);
+        let is_winning = self.winner_after.map(|winner| winner == self.color_after(self.action));
         match (self.action, was_winning, is_winning) {
             (Action::Forfeit, ..) => Some(false),
             (Action::Resign, ..) | (.., Some(false)) | (_, Some(false), None) => was_winning,
@@ -171,14 +169,14 @@ impl Turn {
         self.told.as_deref()
     }
 
+    /// The colour that its player would have after an action.
+    pub(super) fn color_after(&self, action: Action) -> Color {
+        if action == Move::SwapSides.into() { !self.color } else { self.color }
+    }
+
     /// The chance of the person who took it: after it, and after the best move.
     pub(super) fn own_chances(&self) -> Option<[f64; 2]> {
-        let own = |action: Action, chance| {
-            for_color(
-                if action == Move::SwapSides.into() { !self.color } else { self.color },
-                chance,
-            )
-        };
+        let own = |action, chance| for_color(self.color_after(action), chance);
         Some([own(self.action, self.chance?), own(self.best_move()?, self.best_chance()?)])
     }
 

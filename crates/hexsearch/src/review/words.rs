@@ -88,13 +88,13 @@ fn swap_rule(review: &Review) -> Option<String> {
             let last = review.turns.iter().rfind(|turn| turn.stage == Stage::Early)?;
             Some(format!("A swap was still to come after move {}, so no move up to there is valued.", last.number))
         }
+        Stage::PerhapsOffer if first.winner_after.is_none() => {
+            let told = "The record does not show whether the swap rule was in force, so the first \
+                two moves are valued without it.";
+            (review.turns.len() > 2).then(|| told.to_owned())
+        }
         Stage::PerhapsOffer => {
-            let advice = match first.winner_after.is_none_or(|winner| winner == opponent) {
-                true if first.winner_after.is_none() => {
-                    let told = "The record does not show whether the swap rule was in force, so the \
-                        first two moves are valued without it.";
-                    return Some(told.to_owned()).filter(|_| review.turns.len() > 2);
-                }
+            let advice = match first.winner_after? == opponent {
                 true => String::new(),
                 false => format!(", and {opponent} wins here by swapping"),
             };
@@ -108,9 +108,8 @@ fn swap_rule(review: &Review) -> Option<String> {
 
 /// Who has which colour, if the players swapped sides.
 fn changed_colors(review: &Review) -> Option<String> {
-    let swaps = review.turns.iter().filter(|turn| turn.action == Action::Move(Move::SwapSides));
-    let (earlier, last) = swaps.enumerate().last()?;
-    let first_has = if earlier % 2 == 0 { Color::White } else { Color::Black };
+    let last = review.turns.iter().rfind(|turn| turn.action == Action::Move(Move::SwapSides))?;
+    let first_has = last.first_players_color();
     let first = name(&review.record, Color::Black).unwrap_or_else(|| "the first player".to_owned());
     let second =
         name(&review.record, Color::White).unwrap_or_else(|| "the second player".to_owned());

@@ -6,10 +6,11 @@
 mod graph;
 
 use gamecore::markup::{Element, page, tag};
-use hexboard::{Cell, CellSet, Color, Picture, Position};
+use hexboard::{CellSet, Color, Picture, Position};
 
 use super::estimate::cell_of;
 use super::{Review, Turn, words};
+use crate::cell_list::list;
 use crate::explain::marks;
 
 const LEGEND: &str = "A move is red if Black stands better after it, and blue if White does. ?? marks \
@@ -80,10 +81,6 @@ fn board(review: &Review) -> Element {
     ])
 }
 
-fn names(cells: impl IntoIterator<Item = Cell>) -> String {
-    cells.into_iter().map(|cell| cell.to_string()).collect::<Vec<_>>().join(" ")
-}
-
 /// The cells that differ between two positions, each with what the second has: `c3:black d4:`.
 fn changes(from: &Position, to: &Position) -> String {
     let differ = |all, color| {
@@ -126,8 +123,8 @@ fn chip(at: usize, turn: &Turn, from: &Position) -> Element {
         || turn.is_mistake() == Some(true)
     {
         let best = turn.best_move().and_then(cell_of).into_iter().collect::<CellSet>();
-        chip = chip.set("data-better", names(turn.winning | best));
-        chip = chip.set("data-line", names(turn.best_line().iter().copied()));
+        chip = chip.set("data-better", list(turn.winning | best));
+        chip = chip.set("data-line", list(turn.best_line().iter().copied()));
     }
     let sign = match turn.is_mistake() {
         Some(true) => " ??",

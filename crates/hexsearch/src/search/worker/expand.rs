@@ -92,11 +92,7 @@ impl<W: Word> Expander<W> {
         let net = self.networks.latest(color);
         let semis = net.between_edges(Kind::Semi);
         let moves_first = color == key.mover;
-        let wins =
-            net.between_edges(Kind::Full).iter().chain(if moves_first { semis } else { &[] });
-        if let Some(&carrier) = wins.min_by_key(|carrier| carrier.count()) {
-            // With a full connection any move will do, but one inside it is the natural choice.
-            let best = net.key(carrier).or(carrier.ones().next()).filter(|_| moves_first);
+        if let Some((carrier, best)) = self.networks.win(color, moves_first) {
             let kind = if moves_first { Kind::Semi } else { Kind::Full };
             let win = context.store.trace.win(&key.board, color, carrier, Cause::Connection(kind));
             return Some(Node::Solved(Solved { best: best.map(|cell| cell as u16), ..win }));

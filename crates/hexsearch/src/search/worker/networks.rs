@@ -7,7 +7,7 @@ use gamecore::{Meter, Stop};
 use hexboard::Color;
 use hexboard::bits::{Board, Word};
 use hexvc::Rules;
-use hexvc::engine::{Closure, Network, Until};
+use hexvc::engine::{Closure, Kind, Network, Until};
 
 use crate::Technique;
 use crate::search::context::Context;
@@ -63,6 +63,17 @@ impl<W: Word> Networks<W> {
     /// The network that [`build`](Self::build) last made for a player.
     pub fn latest(&self, color: Color) -> &Network<W> {
         &self.slots[color as usize].last().expect("a network is read only after it is built").net
+    }
+
+    /// The smallest connection in a player's latest network that wins, and the move of a player who
+    /// moves first.
+    pub fn win(&self, color: Color, moves_first: bool) -> Option<(W, Option<usize>)> {
+        let net = self.latest(color);
+        let semis = if moves_first { net.between_edges(Kind::Semi) } else { &[] };
+        let wins = net.between_edges(Kind::Full).iter().chain(semis);
+        let &carrier = wins.min_by_key(|carrier| carrier.count())?;
+        // With a full connection any move will do, but one inside it is the natural choice.
+        Some((carrier, net.key(carrier).or(carrier.ones().next()).filter(|_| moves_first)))
     }
 
     /// Finds a player's connections in the position that a step leads to.

@@ -154,15 +154,12 @@ impl<W: Word> Scout for AtWork<'_, W> {
         let mut mustplay = Mustplay::new(key.board.empty(grid));
         for (color, until) in [(!key.mover, Until::Full), (key.mover, Until::Semi)] {
             self.kit.networks.build_one(key.board, color, until, meter)?;
-            let (net, moves_first) = (self.kit.networks.latest(color), color == key.mover);
-            let semis = net.between_edges(Kind::Semi);
-            let wins =
-                net.between_edges(Kind::Full).iter().chain(if moves_first { semis } else { &[] });
-            if let Some(&carrier) = wins.min_by_key(|carrier| carrier.count()) {
-                let best = net.key(carrier).or(carrier.ones().next()).filter(|_| moves_first);
+            let moves_first = color == key.mover;
+            if let Some((carrier, best)) = self.kit.networks.win(color, moves_first) {
                 return decided(color, carrier, best);
             }
             if !moves_first {
+                let semis = self.kit.networks.latest(color).between_edges(Kind::Semi);
                 context.engine.narrow(&mut mustplay, semis, &mut |_| ());
                 if let Some(carrier) = mustplay.refuted(grid, &killers) {
                     return decided(color, carrier, None);
@@ -171,15 +168,15 @@ impl<W: Word> Scout for AtWork<'_, W> {
         }
 
         // The network was trained without the solver, so it is not told what that knows.
-        let live = mustplay.region.minus(killers.victims());
-        self.describe(&key, mustplay.carrier, live);
-        let Kit { features, pass, .. } = &mut *self.kit;
-        pass.run(context.solver.platform.level, weights, &features.graph);
+        let (live, threatened) = (mustplay.region.minus(killers.victims()), mustplay.carrier);
         mustplay.region &= recalled.region();
         mustplay.carrier |= recalled.cells();
         if let Some(carrier) = mustplay.refuted(grid, &killers) {
             return decided(!key.mover, carrier, None);
         }
+        self.describe(&key, threatened, live);
+        let Kit { features, pass, .. } = &mut *self.kit;
+        pass.run(context.solver.platform.level, weights, &features.graph);
         let moves = (live & mustplay.region).ones();
         let Mustplay { region, carrier } = mustplay;
         Ok(Appraisal::Open {
