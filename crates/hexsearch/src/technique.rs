@@ -39,6 +39,9 @@ pub enum Technique {
     Zones,
     /// Tell that model what the search has found in like positions. Needs `Policy`.
     Precedents,
+    /// Apply the part of a win between one edge and a group wherever that group is connected to the
+    /// other edge. Needs `Reuse`.
+    Halves,
 }
 
 impl Technique {
@@ -59,5 +62,6 @@ impl Technique {
         Technique::Estimates,
         Technique::Zones,
         Technique::Precedents,
+        Technique::Halves,
     ];
 }

@@ -17,6 +17,7 @@ mod backend;
 mod branches;
 mod context;
 mod estimate;
+mod half;
 mod node;
 mod question;
 mod record;

@@ -11,6 +11,7 @@ use hexboard::bits::Word;
 use hexvc::engine::{Kind, Mustplay, Network};
 
 use super::context::Context;
+use super::half::Splice;
 use super::node::{Solved, Walled};
 use super::store::{Cause, Key, List, Why};
 use super::zone::Zone;
@@ -26,10 +27,10 @@ const LINKS: usize = 6;
 pub(super) enum Source {
     /// A semi-connection between the edges.
     Connection,
-    /// A win in the library.
-    Reuse(Why),
-    /// One that lacks a stone here, which the first move supplies.
-    Keyed(Why, u16),
+    /// A win in the library. It may lack a stone, which the first move supplies.
+    Reuse(Why, Option<u16>),
+    /// Half of one, with a link.
+    Splice(Splice),
     /// The refutation of a move.
     Searched(Why),
     /// The same, upside down.
@@ -48,8 +49,8 @@ impl Source {
         let winner = if own { key.mover } else { !key.mover };
         let (cause, best) = match self {
             Source::Connection => (Cause::Connection(Kind::Semi), None),
-            Source::Reuse(why) => (Cause::Reuse(why, None), None),
-            Source::Keyed(why, cell) => (Cause::Reuse(why, Some(cell)), Some(cell)),
+            Source::Reuse(why, key) => (Cause::Reuse(why, key), key),
+            Source::Splice(splice) => (Cause::Splice(splice), splice.first.key()),
             Source::Turned(why) => (Cause::Turned(why), None),
             Source::Searched(why) => return Solved { winner, carrier, best: None, why },
         };

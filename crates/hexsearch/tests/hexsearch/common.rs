@@ -56,6 +56,7 @@ pub fn solvers() -> Vec<Solver> {
         let needs: &[_] = match technique {
             Mustplay | Incremental | Decomposition | Resistance => &[Connections],
             Reuse | Symmetry => &[Carriers],
+            Halves => &[Connections, Incremental, Mustplay, Carriers, Reuse],
             Zones => &[Connections, Mustplay, Carriers, DeadCells, CapturedCells, VulnerableCells],
             Policy | Estimates | Precedents => &[Connections, Resistance, Policy],
             _ => &[],

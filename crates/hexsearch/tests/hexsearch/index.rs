@@ -2,15 +2,15 @@
 
 #[allow(dead_code, reason = "the search uses the rest")]
 #[path = "../../src/search/store/index.rs"]
-mod source;
+pub mod source;
 
 use gamecore::cpu::Level;
 use hexboard::Size;
 use hexvc::engine::EngineWord;
 
-use source::{Index, Needs, Precedent, Query};
+use source::{Index, Joint, Needs, Precedent, Query};
 
-type Why = usize;
+pub type Why = usize;
 
 struct Within {
     sides: [u64; 2],
@@ -45,7 +45,8 @@ fn the_index_finds_just_what_a_scan_does() {
         let stones = sparse(4);
         let needs = Needs { stones, area: stones | sparse(3) };
         // A win that is there already is not added again.
-        (0..2).for_each(|_| index.insert(Precedent { needs, why: all.len(), work: 0 }));
+        let win = Precedent { needs, joint: Joint::default(), why: all.len(), work: 0 };
+        (0..2).for_each(|_| index.insert(win));
         all.push(needs);
     }
     assert_eq!(index.wins().count(), all.len());

@@ -6,6 +6,7 @@ mod common;
 mod compose;
 mod explain;
 mod games;
+mod halves;
 mod index;
 mod jobs;
 mod proofs;

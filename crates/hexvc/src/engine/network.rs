@@ -141,6 +141,11 @@ impl<W: Word> Network<W> {
         &self.board
     }
 
+    /// The player.
+    pub fn color(&self) -> Color {
+        self.color
+    }
+
     /// Whether a position has all the stones of this one.
     #[inline(always)]
     pub fn leads_to(&self, board: &Board<W>) -> bool {
@@ -175,17 +180,31 @@ impl<W: Word> Network<W> {
     /// come first.
     #[inline(always)]
     pub fn links(&self) -> impl Iterator<Item = Link<'_, W>> {
-        self.anchored.iter().map(|&at| {
-            let (at, ends) = (at as usize, self.ends(at as usize));
-            let [fulls, semis] = &self.pairs[at].lists;
-            Link {
-                ends,
-                fulls: &self.carriers[fulls.all()],
-                semis: &self.carriers[semis.all()],
-                in_all_fulls: fulls.common,
-                in_all_semis: semis.common,
-            }
+        self.anchored.iter().map(|&at| self.link(at as usize))
+    }
+
+    /// The same for some cells and groups, each with the first or the second edge.
+    #[inline(always)]
+    pub fn to_edges(&self, nodes: W) -> impl Iterator<Item = (Node, usize, Link<'_, W>)> {
+        let first_edge = self.ends(GOAL)[0];
+        let pairs = if nodes.is_empty() { &[] } else { &self.anchored[1..] };
+        pairs.iter().filter_map(move |&at| {
+            let [x, y] = self.ends(at as usize);
+            let (node, edge) = (x.min(y), x.max(y).checked_sub(first_edge)?);
+            nodes.has(node).then(|| (node, edge, self.link(at as usize)))
         })
+    }
+
+    #[inline(always)]
+    fn link(&self, pair: usize) -> Link<'_, W> {
+        let [fulls, semis] = &self.pairs[pair].lists;
+        Link {
+            ends: self.ends(pair),
+            fulls: &self.carriers[fulls.all()],
+            semis: &self.carriers[semis.all()],
+            in_all_fulls: fulls.common,
+            in_all_semis: semis.common,
+        }
     }
 
     /// The full connections of each two groups, or of a group and an edge.

@@ -4,7 +4,7 @@ use gamecore::{Meter, Stop};
 use hashbrown::HashMap;
 use hexboard::bits::{Board, Grid, U384, Word};
 use hexboard::proof::draft::{cells, footing};
-use hexboard::{CellSet, Color, End, Size};
+use hexboard::{Cell, CellSet, Color, End, Size};
 use hexvc::Rules;
 use hexvc::engine::{Kind, LemmaId, Node, Step, Until, Workspace, workspace};
 
@@ -69,14 +69,29 @@ impl Deriver {
 
     /// Writes the smallest connection, of those last built, that is wanted and lies `within`.
     pub fn write(&mut self, lemmas: &mut Lemmas, wanted: Wanted, within: U384) -> Option<Id> {
-        let view = self.view;
-        let ends = wanted.ends.map(|node| self.name(node, &view));
+        let (best, view) = (self.smallest(wanted, within)?, self.view);
+        Some(self.translate(lemmas, &view, best))
+    }
+
+    /// The same, but a semi-connection is written as it stands after its key, which comes with it.
+    pub fn write_opened(
+        &mut self,
+        lemmas: &mut Lemmas,
+        wanted: Wanted,
+        within: U384,
+    ) -> Option<(Id, Option<Cell>)> {
+        let (best, view) = (self.smallest(wanted, within)?, self.view);
+        let key = self.workspace.lemma(best).key.map(|key| self.grid.cell(key));
+        Some((self.translate_step(lemmas, &view, best, true), key))
+    }
+
+    fn smallest(&self, wanted: Wanted, within: U384) -> Option<LemmaId> {
+        let ends = wanted.ends.map(|node| self.name(node, &self.view));
         let lists = [Kind::Full, wanted.kind].map(|kind| self.workspace.lemmas(SLOT, kind));
         let lists = lists.iter().flatten().filter(|&&([x, y], _)| [x, y] == ends || [y, x] == ends);
         let carrier = |&id: &LemmaId| self.workspace.lemma(id).carrier;
         let ids = lists.flat_map(|&(_, ids)| ids).copied().filter(|id| carrier(id).within(within));
-        let best = ids.min_by_key(|id| carrier(id).count())?;
-        Some(self.translate(lemmas, &view, best))
+        ids.min_by_key(|id| carrier(id).count())
     }
 
     /// The node of an end.
@@ -113,6 +128,19 @@ impl Deriver {
         if let Some(&written) = self.written.get(&id) {
             return written;
         }
+        let written = self.translate_step(lemmas, view, id, false);
+        self.written.insert(id, written);
+        written
+    }
+
+    /// A lemma of the log. If it is `opened`, its key is left a stone.
+    fn translate_step(
+        &mut self,
+        lemmas: &mut Lemmas,
+        view: &View,
+        id: LemmaId,
+        opened: bool,
+    ) -> Id {
         let lemma = self.workspace.lemma(id);
         let (ends, color) = (lemma.ends.map(|node| self.end(node, view.color)), view.color);
         let (parts, key) = match lemma.step {
@@ -136,6 +164,9 @@ impl Deriver {
                         view.own,
                     );
                 }
+                semi if opened && lemma.key.is_some() && semi.key.is_some() => {
+                    premises.push(self.translate_step(lemmas, view, part, true));
+                }
                 _ => premises.push(self.translate(lemmas, view, part)),
             }
         }
@@ -155,8 +186,6 @@ impl Deriver {
             _ => lemmas.and(color, ends, &premises, given | assumed | captured.cells()),
         };
         let released = lemmas.capture(combined, &captured);
-        let written = key.map_or(released, |key| lemmas.key(released, key));
-        self.written.insert(id, written);
-        written
+        key.filter(|_| !opened).map_or(released, |key| lemmas.key(released, key))
     }
 }

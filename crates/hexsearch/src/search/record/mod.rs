@@ -7,7 +7,8 @@
 //! A connection is derived again with every cell outside its carrier conceded, which is quick. The
 //! search updates its connections from earlier positions, so now and then a fresh derivation does
 //! not find one. It is then solved by a search that builds all its connections afresh, and whose
-//! own connections can therefore be found again.
+//! own connections can therefore be found again. That search is taught the wins that the
+//! connection was to be combined with, so it need not find those again too.
 
 mod archive;
 mod connection;
@@ -27,6 +28,7 @@ use hexvc::engine::{Kind, Until};
 
 use super::allowance::{Allowance, Shares};
 use super::backend::{Start, backend};
+use super::half::FirstMove;
 use super::question::Question;
 use super::store::{Cause, TraceId, Why, Win};
 use crate::lemmas::{Id, Lemmas};
@@ -220,15 +222,31 @@ impl ProofWriter {
         archive.finish(opening, closing).map(Evidence::OnDisk).or(Err(Stop::Disk))
     }
 
+    /// The lemmas written so far that a win rests on, and whether its winner moves first.
+    fn premises(
+        &mut self,
+        question: &Question<'_>,
+        win: &Win<U384>,
+    ) -> Result<(Vec<draft::Lemma>, bool), Stop> {
+        let (whys, has_key) = match win.cause {
+            Cause::Step(_, next) => (vec![next], false),
+            Cause::Splice(splice) => (vec![splice.win], splice.first != FirstMove::Spare),
+            Cause::Threats { list, .. } => (question.backend.contents().trace().list(list)?, false),
+            cause => (Vec::new(), matches!(cause, Cause::Connection(Kind::Semi))),
+        };
+        let mut lemmas = Vec::new();
+        for why in whys {
+            let name = Name { why, stripped: matches!(win.cause, Cause::Splice(_)) };
+            lemmas.extend(self.find(name)?.map(|id| *self.lemmas.lemma(id)));
+        }
+        let is_loss = matches!(win.cause, Cause::Threats { .. });
+        let moves_first = has_key || !is_loss && lemmas.iter().any(|lemma| !lemma.full);
+        Ok((lemmas, moves_first))
+    }
+
     /// The lemma of a win whose connection was not found again.
     fn solve_afresh(&mut self, outer: &Question<'_>, win: &Win<U384>) -> Result<Id, Stop> {
-        let moves_first = match win.cause {
-            Cause::Step(_, next) => {
-                let id = self.find(next.into())?.ok_or(Stop::Fault)?;
-                !self.lemmas.lemma(id).full
-            }
-            cause => matches!(cause, Cause::Connection(Kind::Semi)),
-        };
+        let (premises, moves_first) = self.premises(outer, win)?;
         let mover = if moves_first { win.winner } else { !win.winner };
         let position = replay::conceded(&self.grid, win).position(&self.grid, mover);
 
@@ -237,6 +255,11 @@ impl ProofWriter {
         let mut search = backend(solver, self.grid.size(), true);
         let allowance = Allowance::new(outer.meter, shares, true);
         let mut inner = Question::within(solver, &mut *search, outer.meter, allowance);
+        for premise in premises {
+            if self.lemmas.find(&premise).is_some() {
+                self.teach(&mut inner, &premise)?;
+            }
+        }
         let found = inner.settle(&position, Start::Winner)?;
         if found.winner != win.winner {
             return Err(Stop::Fault);

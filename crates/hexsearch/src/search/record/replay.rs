@@ -2,15 +2,16 @@
 
 use gamecore::Stop;
 use gamecore::sorting::SortShort;
-use hexboard::Color;
 use hexboard::bits::{Board, Grid, U384, Word};
+use hexboard::{Color, End};
 use hexvc::engine::inferior::Filled;
-use hexvc::engine::{Kind, Until};
+use hexvc::engine::{Kind, Until, outside};
 
-use super::connection::Wanted;
+use super::connection::{Deriver, Wanted};
 use super::{Name, ProofWriter};
 use crate::Technique;
-use crate::lemmas::{Id, View, chain};
+use crate::lemmas::{Id, Lemmas, View, chain};
+use crate::search::half::{FirstMove, Splice};
 use crate::search::question::Question;
 use crate::search::step::Change;
 use crate::search::store::{Cause, List, Why, Win};
@@ -72,6 +73,7 @@ impl Replay<'_, '_> {
                 let ProofWriter { lemmas, grid, .. } = self.writer;
                 Ok(key.map_or(id, |key| lemmas.key(id, grid.cell(key.into()))))
             }
+            Cause::Splice(splice) => self.splice(win, splice),
             // Lemmas that have gone to disk cannot be turned, so the trace is turned instead.
             Cause::Turned(source) if self.writer.archive.is_some() => {
                 self.premise(source.turned(true))
@@ -95,6 +97,21 @@ impl Replay<'_, '_> {
 
     /// A connection inside a win's carrier.
     fn connection(&mut self, win: &Win<U384>, wanted: Wanted) -> Result<Id, Obstacle> {
+        let boards = [conceded(&self.writer.grid, win), win.board];
+        self.derive(boards, win.winner, wanted, &mut |deriver, lemmas| {
+            deriver.write(lemmas, wanted, win.carrier)
+        })
+    }
+
+    /// Builds a player's connections until `write` finds the one that is wanted: on a small board,
+    /// and then on the search's own if that built its connections afresh.
+    fn derive<T>(
+        &mut self,
+        [small, searched]: [Board<U384>; 2],
+        color: Color,
+        wanted: Wanted,
+        write: &mut dyn FnMut(&mut Deriver, &mut Lemmas) -> Option<T>,
+    ) -> Result<T, Obstacle> {
         let ProofWriter { lemmas, grid, deriver, .. } = self.writer;
         let Question { solver, meter, allowance, .. } = self.question;
         let across = wanted.ends.iter().all(|&end| end >= grid.size().area());
@@ -104,11 +121,11 @@ impl Replay<'_, '_> {
             Kind::Semi => Until::Semi,
         };
         let as_searched = (!solver.uses(Technique::Incremental) && !self.turned)
-            .then_some((win.board, Until::Full));
-        for (board, until) in [(conceded(grid, win), early)].into_iter().chain(as_searched) {
-            deriver.build(board, win.winner, until, allowance.shares.derivation(), meter)?;
-            if let Some(id) = deriver.write(lemmas, wanted, win.carrier) {
-                return Ok(id);
+            .then_some((searched, Until::Full));
+        for (board, until) in [(small, early)].into_iter().chain(as_searched) {
+            deriver.build(board, color, until, allowance.shares.derivation(), meter)?;
+            if let Some(written) = write(deriver, lemmas) {
+                return Ok(written);
             }
         }
         // A search that builds afresh has been repeated exactly, unless memory cut it short.
@@ -146,6 +163,36 @@ impl Replay<'_, '_> {
         let link = self.connection(&Win { carrier, ..*win }, wanted)?;
         let walls = self.writer.deriver.groups(wanted.ends);
         Ok(self.writer.lemmas.wall(id, link, walls))
+    }
+
+    /// Puts a link in the place of all that its ends wall off from another position's win.
+    fn splice(&mut self, win: &Win<U384>, splice: Splice) -> Result<Id, Obstacle> {
+        let (whole, color, grid) = (self.strip(splice.win)?, win.winner, self.writer.grid.clone());
+        let key = splice.first.key().map(usize::from);
+        let board = win.board.with(color, key.map_or(U384::EMPTY, U384::bit));
+        let ends @ [node, edge] = splice.ends.map(usize::from);
+        let edge = color.edges()[edge - grid.size().area()];
+        let mut walls = grid.flood(grid.edge(edge), board[color]);
+
+        let (link, link_key) = if node >= grid.size().area() {
+            let stone = grid.cell((walls & grid.edge(edge)).ones().next().ok_or(Stop::Fault)?);
+            let ends = [End::Edge(edge), End::Cell(stone)];
+            (self.writer.lemmas.and(color, ends, &[], [stone].into_iter().collect()), None)
+        } else {
+            walls |= grid.flood(U384::bit(node), board[color]);
+            let area = grid.pack(self.writer.lemmas.area(whole));
+            let outer = outside(&grid, color, splice.ends, board[color], area);
+            let carrier = win.carrier.minus(outer.minus(board[color]));
+            let kind = if splice.first == FirstMove::Link { Kind::Semi } else { Kind::Full };
+            let (wanted, small) = (Wanted { ends, kind }, Win { board, carrier, ..*win });
+            let boards = [conceded(&grid, &small), win.board];
+            self.derive(boards, color, wanted, &mut |deriver, lemmas| {
+                deriver.write_opened(lemmas, wanted, carrier)
+            })?
+        };
+        let id = self.writer.lemmas.wall(whole, link, grid.unpack(walls));
+        let key = key.map(|key| grid.cell(key)).or(link_key);
+        Ok(key.map_or(id, |key| self.writer.lemmas.key(id, key)))
     }
 
     /// A win's lemma with no stones but those that the library kept.

@@ -1,4 +1,4 @@
-//! Wins that another machine has proved.
+//! Wins that another machine has proved, or another search.
 //!
 //! The search gets such a win as it gets a checkpoint's, on a board with only the stones that it
 //! needs, and reuses it like one of its own. The draft assumes the same lemma, so that writing

@@ -36,9 +36,18 @@ impl<W: Word> Needs<W> {
     }
 }
 
+/// What half of a win needs to have joined to an edge. A whole win has no anchors.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Joint<W> {
+    pub anchors: W,
+    /// Which of the winner's two edges.
+    pub edge: u8,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Precedent<W> {
     pub needs: Needs<W>,
+    pub joint: Joint<W>,
     pub why: Why,
     /// The nodes that it took.
     pub work: u32,
@@ -72,24 +81,29 @@ enum Body<W> {
 struct Leaf<W> {
     stones: [[W; LANES]; LEAF / LANES],
     areas: [[W; LANES]; LEAF / LANES],
-    notes: [(Why, u32); LEAF],
+    anchors: [W; LEAF],
+    /// The rest of each [`Precedent`].
+    notes: [(Why, u32, u8); LEAF],
     len: usize,
 }
 
 impl<W: Word> Leaf<W> {
     fn get(&self, at: usize) -> Precedent<W> {
         let (stones, area) = (self.stones.as_flattened()[at], self.areas.as_flattened()[at]);
-        Precedent { needs: Needs { stones, area }, why: self.notes[at].0, work: self.notes[at].1 }
+        let (why, work, edge) = self.notes[at];
+        let joint = Joint { anchors: self.anchors[at], edge };
+        Precedent { needs: Needs { stones, area }, joint, why, work }
     }
 
     fn wins(&self) -> impl Iterator<Item = Precedent<W>> {
         (0..self.len).map(|at| self.get(at))
     }
 
-    fn push(&mut self, Precedent { needs, why, work }: Precedent<W>) {
+    fn push(&mut self, Precedent { needs, joint, why, work }: Precedent<W>) {
         self.stones.as_flattened_mut()[self.len] = needs.stones;
         self.areas.as_flattened_mut()[self.len] = needs.area;
-        self.notes[self.len] = (why, work);
+        self.anchors[self.len] = joint.anchors;
+        self.notes[self.len] = (why, work, joint.edge);
         self.len += 1;
     }
 
@@ -109,7 +123,8 @@ impl<W: Word> Leaf<W> {
 impl<W: Word> Branch<W> {
     fn empty() -> Self {
         let sets = [[W::EMPTY; LANES]; LEAF / LANES];
-        let leaf = Leaf { stones: sets, areas: sets, notes: [(Why::default(), 0); LEAF], len: 0 };
+        let (anchors, notes) = ([W::EMPTY; LEAF], [Default::default(); LEAF]);
+        let leaf = Leaf { stones: sets, areas: sets, anchors, notes, len: 0 };
         Branch {
             shared: Needs { stones: W::FULL, area: W::FULL },
             body: Body::Leaf(Box::new(leaf)),

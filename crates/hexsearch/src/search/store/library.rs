@@ -1,4 +1,4 @@
-//! Every win that the search has found, for all threads, by its winner and by who moves first.
+//! Every win that the search has found, and its halves, by the winner and by who moves first.
 //!
 //! When it outgrows its share of the memory it forgets the cheaper half.
 
@@ -51,8 +51,15 @@ impl<W: Word> Library<W> {
         self.fit();
     }
 
-    pub fn add(&self, winner: Color, moves_first: bool, win: Precedent<W>) {
-        self.shelves[winner as usize][usize::from(moves_first)].change(|index| index.insert(win));
+    /// Adds a win in each form that `forms` gives, under one lock.
+    pub fn add(
+        &self,
+        winner: Color,
+        moves_first: bool,
+        forms: impl FnOnce(&mut dyn FnMut(Precedent<W>)),
+    ) {
+        let shelf = &self.shelves[winner as usize][usize::from(moves_first)];
+        shelf.change(|index| forms(&mut |win| index.insert(win)));
         self.added.fetch_add(1, Relaxed);
         self.fit();
     }

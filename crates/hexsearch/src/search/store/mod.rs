@@ -18,7 +18,7 @@ use hexboard::Size;
 use hexboard::bits::Word;
 
 use super::allowance::Shares;
-pub(super) use index::{Needs, Precedent, Query};
+pub(super) use index::{Joint, Needs, Precedent, Query};
 use library::Library;
 pub(super) use log::Log;
 pub(crate) use log::Mark;

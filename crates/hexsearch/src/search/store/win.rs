@@ -7,6 +7,7 @@ use hexboard::Color;
 use hexboard::bits::{Board, Grid, U384, Word};
 use hexvc::engine::Kind;
 
+use crate::search::half::{FirstMove, Splice};
 use crate::search::node::Walled;
 use crate::search::step::Change;
 
@@ -61,6 +62,8 @@ pub(crate) enum Cause<W> {
     Step(Change<W>, Why),
     /// The win of another position. One that lacks a stone gets it by the first move.
     Reuse(Why, Option<u16>),
+    /// Half of such a win, and a link.
+    Splice(Splice),
     /// A win on the same board, upside down.
     Turned(Why),
     /// Threats, and links that serve as walls, which leave no move live in a zone.
@@ -86,6 +89,11 @@ impl<W: Word> Win<W> {
             Cause::Turned(why) => (5, black, [0; 2], why, W::EMPTY),
             Cause::Threats { list, zone } => (6, black, [0; 2], list.0, zone),
             Cause::Link(ends) => (7, black, ends, Why(0), W::EMPTY),
+            Cause::Splice(Splice { win, ends, first }) => match first {
+                FirstMove::Spare => (8, black, ends, win, W::EMPTY),
+                FirstMove::Key(cell) => (9, black, ends, win, W::bit(cell.into())),
+                FirstMove::Link => (10, black, ends, win, W::EMPTY),
+            },
         };
         let mut bytes = [0; LONGEST];
         bytes[..3].copy_from_slice(&[tag, self.winner as u8, color as u8]);
@@ -116,6 +124,10 @@ impl Win<U384> {
         let color = |at: usize| Color::ALL.get(usize::from(head[at])).copied();
         let why = Why(u64::from_le_bytes(*head.last_chunk()?)).turned(turn);
         let (cell, ends) = (node(0).filter(|&cell| cell < area), || Some([node(0)?, node(1)?]));
+        let splice = |first| {
+            let ends = ends().filter(|&[_, edge]| edge >= area)?;
+            Some(Cause::Splice(Splice { win: why, ends, first }))
+        };
         let cause = match head[0] {
             0 => Cause::Connection(Kind::Full),
             1 => Cause::Connection(Kind::Semi),
@@ -128,6 +140,9 @@ impl Win<U384> {
             5 => Cause::Turned(why),
             6 => Cause::Threats { list: List(why), zone: set(3)? },
             7 => Cause::Link(ends()?),
+            8 => splice(FirstMove::Spare)?,
+            9 => splice(FirstMove::Key(set(3)?.ones().next()? as u16))?,
+            10 => splice(FirstMove::Link)?,
             _ => return None,
         };
         let board = Board::default().with(Color::Black, set(0)?).with(Color::White, set(1)?);

@@ -57,8 +57,12 @@ impl<W: Word> Dfpn<'_, '_, W> {
         };
         let wins = context.store.library.added();
         let stale = wins.saturating_sub(recalled) > wins / RECALL_AGAIN;
-        if stale && let Some(win) = self.worker.recall.recall(context, step, &mut threats) {
-            context.store.table.put(step.to, &Node::Solved(win), 0);
+        if stale && let Some(win) = self.worker.expander.recall(context, step, &mut threats) {
+            let work = context.store.table.put(step.to, &Node::Solved(win), 0);
+            // Several threats, or a half and its link, make a win that the library does not have.
+            if win.winner != step.to.mover {
+                remember(context, &step.to, &win, work.max(1));
+            }
             return Ok(Node::Solved(win));
         }
         let recalled = if stale { wins } else { recalled };

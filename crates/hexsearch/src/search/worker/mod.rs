@@ -20,7 +20,6 @@ use super::step::Step;
 use children::Children;
 pub(crate) use children::{FOCUS, IMPATIENCE};
 use expand::Expander;
-use recall::Recall;
 pub(super) use recall::remember;
 pub(super) use scout::Scouts;
 pub(crate) use scout::{Appraisal, Scout};
@@ -32,7 +31,6 @@ pub(super) type Pause<'a> = &'a mut dyn FnMut(&dyn Contents);
 #[derive(Debug)]
 pub(super) struct Worker<W> {
     pub expander: Expander<W>,
-    recall: Recall<W>,
     children: Children<W>,
     /// The positions that it has expanded for the present question.
     expanded: u64,
@@ -40,12 +38,7 @@ pub(super) struct Worker<W> {
 
 impl<W: Word> Worker<W> {
     fn new(context: &Context<W>) -> Self {
-        Worker {
-            expander: Expander::new(context),
-            recall: Recall::default(),
-            children: Children::default(),
-            expanded: 0,
-        }
+        Worker { expander: Expander::new(context), children: Children::default(), expanded: 0 }
     }
 
     /// The win of the position after a step, if the table or the library has it.
@@ -55,6 +48,6 @@ impl<W: Word> Worker<W> {
             Some(Node::Open(open)) => open.threats,
             _ => step.no_threats(context),
         };
-        self.recall.recall(context, step, &mut threats)
+        self.expander.recall(context, step, &mut threats)
     }
 }

@@ -65,6 +65,11 @@ impl<W: Word> Networks<W> {
         &self.slots[color as usize].last().expect("a network is read only after it is built").net
     }
 
+    /// A player's network for the latest position here that leads to a board, if such are reused.
+    pub fn nearest(&self, color: Color, board: &Board<W>) -> Option<&Network<W>> {
+        nearest(&self.slots[color as usize], board).filter(|_| self.incremental)
+    }
+
     /// The smallest connection in a player's latest network that wins, and the move of a player who
     /// moves first.
     pub fn win(&self, color: Color, moves_first: bool) -> Option<(W, Option<usize>)> {
@@ -110,9 +115,7 @@ impl<W: Word> Networks<W> {
             let stalest = (0..slots.len()).min_by_key(|&at| slots[at].used).unwrap_or_default();
             net = slots.swap_remove(stalest).net;
         }
-        let earlier = slots.iter().filter(|slot| self.incremental && slot.used == self.clock);
-        let nearest =
-            earlier.map(|slot| &slot.net).max_by_key(|net| net.board().occupied().count());
+        let nearest = nearest(slots, &board).filter(|_| self.incremental);
         match self.closure.build(&mut net, board, color, nearest, until, meter) {
             // A network cut short by its share proves less, but nothing false.
             Ok(()) | Err(Stop::Memory) => slots.push(Slot { net, used: self.clock }),
@@ -121,6 +124,11 @@ impl<W: Word> Networks<W> {
         }
         Ok(())
     }
+}
+
+fn nearest<'a, W: Word>(slots: &'a [Slot<W>], board: &Board<W>) -> Option<&'a Network<W>> {
+    let earlier = slots.iter().filter(|slot| slot.net.leads_to(board));
+    earlier.max_by_key(|slot| slot.net.board().occupied().count()).map(|slot| &slot.net)
 }
 
 fn bytes<W: Word>(slots: &[Slot<W>]) -> usize {

@@ -3,13 +3,14 @@
 //! A long search meets the same fights again and again, in positions that differ too much for a win
 //! to carry over. The model is told how they went. Nothing here can change a verdict.
 
-use hexboard::bits::Word;
+use hexboard::bits::{Grid, Word};
 use hexboard::{Color, Size};
+use hexvc::engine::Network;
 
 use crate::model::{Features, Hint};
 use crate::search::context::Context;
 use crate::search::step::Step;
-use crate::search::store::{Key, Needs, Precedent, Query};
+use crate::search::store::{Joint, Needs, Precedent, Query};
 
 /// How many of each player's wins the model is told of.
 const NEAREST: usize = 6;
@@ -24,12 +25,15 @@ const LATEST_REFUTATION: f32 = 0.2;
 /// The weights of the latest winning replies to a move.
 const REPLIES: [f32; 4] = [0.8, 0.5, 0.4, 0.3];
 
-/// The wins that come nearest to holding in a position.
+/// The wins that come nearest to holding in a position. A half counts if its link is there, or is one
+/// move away.
 #[derive(Debug, Default)]
 pub(super) struct Nearest<W> {
     sides: [W; 2],
     /// Nearest first, each with its distance.
     wins: Vec<(u32, Precedent<W>)>,
+    /// The cells and stones with a full connection to each edge, and with a semi-connection.
+    linked: [[W; 2]; 2],
     leaves: usize,
     stack: Vec<usize>,
 }
@@ -40,9 +44,16 @@ impl<W: Word> Nearest<W> {
     }
 
     /// Tells the model of each player's nearest wins that hold with the other to move.
-    pub fn describe(&mut self, context: &Context<W>, key: &Key<W>, features: &mut Features<W>) {
-        for (side, color) in [key.mover, !key.mover].into_iter().enumerate() {
-            (self.sides, self.leaves) = ([key.board[color], key.board[!color]], 0);
+    pub fn describe(
+        &mut self,
+        context: &Context<W>,
+        nets: [&Network<W>; 2],
+        features: &mut Features<W>,
+    ) {
+        for (side, net) in nets.into_iter().enumerate() {
+            let (board, color) = (net.board(), net.color());
+            self.linked = linked(&context.grid, net);
+            (self.sides, self.leaves) = ([board[color], board[!color]], 0);
             self.wins.clear();
             let mut stack = std::mem::take(&mut self.stack);
             context.store.library.search(&*context.engine, (color, false), self, &mut stack);
@@ -68,6 +79,18 @@ impl<W: Word> Nearest<W> {
     }
 }
 
+/// What has a full connection to each of a player's edges, and what has a semi-connection.
+fn linked<W: Word>(grid: &Grid<W>, net: &Network<W>) -> [[W; 2]; 2] {
+    let stones = net.board()[net.color()];
+    let mut linked = net.color().edges().map(|edge| [grid.edge(edge) & stones, W::EMPTY]);
+    for (node, edge, link) in net.to_edges(grid.all()) {
+        if !link.fulls.is_empty() || !link.semis.is_empty() {
+            linked[edge][usize::from(link.fulls.is_empty())] |= W::bit(node);
+        }
+    }
+    linked.map(|sets| sets.map(|nodes| nodes | grid.flood(nodes & stones, stones)))
+}
+
 impl<W: Word> Query<W> for Nearest<W> {
     fn sides(&self) -> [W; 2] {
         self.sides
@@ -83,7 +106,24 @@ impl<W: Word> Query<W> for Nearest<W> {
     }
 
     fn found(&mut self, win: Precedent<W>) {
-        let distance = win.needs.distance(self.sides);
+        let Joint { anchors, edge } = win.joint;
+        let [full, semi] = self.linked[usize::from(edge)];
+        let has_link = anchors.is_empty() || anchors.meets(full);
+        if !has_link && !anchors.meets(semi) {
+            return;
+        }
+        let distance = win.needs.distance(self.sides) + u32::from(!has_link);
+        // A win and its half count as one.
+        let is_kin = |(_, other): &(u32, Precedent<W>)| {
+            let [a, b] = [other.needs.area, win.needs.area];
+            other.work == win.work && (a.within(b) || b.within(a))
+        };
+        if let Some(at) = self.wins.iter().position(is_kin) {
+            if self.wins[at].0 <= distance {
+                return;
+            }
+            self.wins.remove(at);
+        }
         let place = self.wins.partition_point(|&(other, _)| other <= distance);
         self.wins.insert(place, (distance, win));
         self.wins.truncate(NEAREST);

@@ -109,13 +109,13 @@ impl<W: Word> Ranker<W> {
         threats: &Threats<W>,
     ) {
         let (key, live, features) = (&step.to, threats.live(), &mut self.features);
+        let nets = [key.mover, !key.mover].map(|color| networks.latest(color));
         features.clear_hints();
         features.hint_choices(live, threats.cells());
         if context.uses(Technique::Precedents) && step.approach.moves[0].is_some() {
-            self.nearest.describe(context, key, features);
+            self.nearest.describe(context, nets, features);
             self.history.describe(context, step, features);
         }
-        let nets = [key.mover, !key.mover].map(|color| networks.latest(color));
         features.describe(context.solver.platform.level, &*context.engine, key.mover, nets, live);
     }
 

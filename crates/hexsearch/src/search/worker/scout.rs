@@ -143,9 +143,9 @@ impl<W: Word> Scout for AtWork<'_, W> {
         let mut recalled = step.no_threats(context);
         if context.store.library.added() > 0 {
             let entry = step.entry(context).as_ref().and_then(Node::solved);
-            if let Some(win) =
-                entry.or_else(|| self.kit.recall.recall(context, &step, &mut recalled))
-            {
+            if let Some(win) = entry.or_else(|| {
+                self.kit.recall.recall(context, &step, &self.kit.networks, &mut recalled)
+            }) {
                 return decided(win.winner, win.carrier, win.best.map(usize::from));
             }
         }
