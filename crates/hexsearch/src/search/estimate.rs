@@ -11,17 +11,17 @@ use super::node::{Numbers, Ranked};
 /// The power to which the guesses are raised, since they are not to be trusted in full.
 const TRUST: f32 = 0.9;
 /// The longest odds that are believed, as a logarithm.
-const MOST_CERTAIN: f32 = 3.0;
+const MOST_CERTAIN: f32 = 2.6;
 /// The most nodes that are believed, as a logarithm.
 const MOST_NODES: f32 = 15.0;
 /// How much more a loss is taken to cost than the model says.
-const CAUTION: f32 = 1.6;
+const CAUTION: f32 = 1.85;
 /// How fast a move's cost of winning grows with its doubt. One look at a move corrects it, so slowly.
-const WIN_SLOPE: f32 = 0.44;
+const WIN_SLOPE: f32 = 0.4;
 /// The same if there is no estimate, and the order of the moves is all there is to go by.
 const BLIND_SLOPE: f32 = 0.45;
 /// How fast a move's share of the cost of losing falls with its doubt.
-const LOSS_SLOPE: f32 = 0.4;
+const LOSS_SLOPE: f32 = 0.47;
 
 /// What a position's best move is expected to cost, in nodes.
 #[derive(Clone, Copy, Debug)]

@@ -16,10 +16,10 @@ use crate::search::store::Key;
 pub(crate) const FOCUS: usize = 12;
 /// Another comes into focus each time that the proof number grows by this many times its first
 /// value, so that an easy win with a poor rank cannot hide behind hard ones for long.
-const WIDEN: u64 = 32;
+const WIDEN: u64 = 50;
 /// The share of the nodes spent on a move that is added to what it seems still to need. A move that
 /// has taken long is likely to take longer, whatever the model says.
-pub(crate) const IMPATIENCE: f32 = 0.04 * Numbers::UNIT as f32;
+pub(crate) const IMPATIENCE: f32 = 0.03 * Numbers::UNIT as f32;
 /// A move that is not live is tried if its win seems to cost less than this many times the loss.
 const HOPE: f32 = 1.5;
 
