@@ -2,7 +2,7 @@
 //!
 //! A move looks harder for every other thread that is under it (Kaneko's virtual proof numbers), and
 //! much harder if the mover looks lost. So threads part where every move needs refuting, and stay
-//! together where one will do. A thread turns back as soon as another has solved a position on its
+//! together where one move stands out. A thread turns back as soon as another has solved a position on its
 //! path or refuted a move on it.
 
 use std::sync::atomic::AtomicU32;
@@ -15,9 +15,12 @@ use crate::search::node::{Node, Numbers, Open, Solved};
 use crate::search::step::Step;
 use crate::search::store::Key;
 
-/// Where the mover looks lost, each other thread under a move doubles its number and adds this many
-/// positions, so that even moves which look trivial are left to one thread.
-const TOLL_WHEN_LOST: u64 = 4 * Numbers::UNIT;
+/// What each other thread under a move adds to its number: so many fifths of that, and so many
+/// positions. Two threads under one move mostly do the same work, so they part even for a rival
+/// that looks somewhat worse.
+const TOLL: [u64; 2] = [2, 1];
+/// The same where the mover looks lost, so that even moves which look trivial are left to one thread.
+const TOLL_WHEN_LOST: [u64; 2] = [20, 4];
 
 /// One thread's part in a team.
 pub(super) struct Seat<'a, W> {
@@ -80,8 +83,8 @@ impl<'a, W: Word> Seat<'a, W> {
     pub fn crowded(&self, key: &Key<W>, child: Numbers, parent: Numbers) -> u64 {
         let others = key.pick(self.visitors).load(Relaxed);
         let looks_lost = parent.disproof < parent.proof;
-        let toll =
-            if looks_lost { child.disproof.saturating_add(TOLL_WHEN_LOST) } else { Numbers::UNIT };
+        let [fifths, positions] = if looks_lost { TOLL_WHEN_LOST } else { TOLL };
+        let toll = child.disproof.saturating_mul(fifths) / 5 + positions * Numbers::UNIT;
         child.disproof.saturating_add(toll.saturating_mul(others.into())).min(Numbers::MOST)
     }
 }
