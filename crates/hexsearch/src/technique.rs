@@ -42,6 +42,9 @@ pub enum Technique {
     /// Apply the part of a win between one edge and a group wherever that group is connected to the
     /// other edge. Needs `Reuse`.
     Halves,
+    /// Let the player's tree search order the moves of a position that has taken thousands of nodes.
+    /// Needs `Estimates`.
+    Advice,
 }
 
 impl Technique {
@@ -63,5 +66,6 @@ impl Technique {
         Technique::Zones,
         Technique::Precedents,
         Technique::Halves,
+        Technique::Advice,
     ];
 }

@@ -5,6 +5,7 @@ use hexboard::Color;
 use super::estimate::Estimate;
 use super::store::Why;
 use super::threats::Threats;
+use super::worker::Advice;
 
 /// The most moves that a node keeps in order. When those are refuted, the rest are ranked.
 pub(super) const RANKED: usize = 39;
@@ -69,6 +70,7 @@ pub(super) struct Open<W> {
     /// The most promising of them, best first.
     pub moves: [Ranked; RANKED],
     pub len: u8,
+    pub advice: Advice,
     pub estimate: Option<Estimate>,
     /// How many wins the library had been given when it was last asked about the position.
     pub recalled: usize,

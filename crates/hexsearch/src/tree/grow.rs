@@ -114,6 +114,18 @@ impl Grower<'_> {
 }
 
 impl Tree {
+    /// Adds up to so many nodes below a position to a small tree that no searcher keeps.
+    pub fn grow(
+        tree: &Mutex<Tree>,
+        scout: &mut dyn Scout,
+        position: &Position,
+        nodes: u64,
+        meter: &Meter,
+    ) -> Result<(), Stop> {
+        let (weights, left) = (Weights::player(), &AtomicU64::new(nodes));
+        Grower { scout, tree, weights, meter, left, limit: usize::MAX }.grow(position, None)
+    }
+
     fn edge(&mut self, id: Id, at: usize) -> &mut super::node::Edge {
         &mut self.nodes[id as usize].edges[at]
     }

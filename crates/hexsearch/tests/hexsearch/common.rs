@@ -59,6 +59,7 @@ pub fn solvers() -> Vec<Solver> {
             Halves => &[Connections, Incremental, Mustplay, Carriers, Reuse],
             Zones => &[Connections, Mustplay, Carriers, DeadCells, CapturedCells, VulnerableCells],
             Policy | Estimates | Precedents => &[Connections, Resistance, Policy],
+            Advice => &[Connections, Resistance, Policy, Estimates],
             _ => &[],
         };
         solvers.push(only(needs).with(technique, true).with_rules(weak_rules()));

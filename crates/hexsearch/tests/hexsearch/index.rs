@@ -12,13 +12,15 @@ use source::{Index, Joint, Needs, Precedent, Query};
 
 pub type Why = usize;
 
-struct Within {
+struct Within<const NEAREST_FIRST: bool> {
     sides: [u64; 2],
     bound: u32,
     found: Vec<Why>,
 }
 
-impl Query<u64> for Within {
+impl<const NEAREST_FIRST: bool> Query<u64> for Within<NEAREST_FIRST> {
+    const NEAREST_FIRST: bool = NEAREST_FIRST;
+
     fn sides(&self) -> [u64; 2] {
         self.sides
     }
@@ -38,6 +40,11 @@ impl Query<u64> for Within {
 
 #[test]
 fn the_index_finds_just_what_a_scan_does() {
+    compare_with_a_scan::<true>();
+    compare_with_a_scan::<false>();
+}
+
+fn compare_with_a_scan<const NEAREST_FIRST: bool>() {
     let mut random = fastrand::Rng::with_seed(0);
     let mut sparse = |rounds| (0..rounds).fold(u64::MAX, |set, _| set & random.u64(..));
     let (mut index, mut all) = (Index::default(), Vec::new());
@@ -55,8 +62,9 @@ fn the_index_finds_just_what_a_scan_does() {
     for round in 0..300 {
         let engine = u64::engine(Size::new(8, 8).unwrap(), Level::ALL[round % 3]);
         let (own, bound) = (sparse(2), 1 + round as u32 / 100);
-        let mut query = Within { sides: [own, sparse(3) & !own], bound, found: Vec::new() };
-        index.search(&*engine, &mut query, &mut Vec::new());
+        let mut query =
+            Within::<NEAREST_FIRST> { sides: [own, sparse(3) & !own], bound, found: Vec::new() };
+        index.search(&*engine, &mut query, &mut Default::default());
         query.found.sort_unstable();
         let scanned: Vec<_> = (0..all.len()).filter(|&at| query.admits(&all[at])).collect();
         assert_eq!(query.found, scanned);

@@ -104,3 +104,16 @@ fn a_search_reports_progress_and_can_be_cancelled() {
     assert_eq!(search.join().unwrap().stop(), Some(Stop::Cancelled));
     assert!(memory.load(Ordering::Relaxed) > 0);
 }
+
+#[test]
+fn advice_changes_a_long_search_and_not_its_answer() {
+    let size = hexboard::Size::new(7, 7).unwrap();
+    let position = gamecore::Game::after(&Position::new(size), &"b3".parse().unwrap());
+    let solver = Solver::new().with_rules(crate::common::weak_rules().with_reach(Some(1)));
+    let plain = solver.with(hexsearch::Technique::Advice, false).solve(&position, &Budget::new());
+    let advised = solver.solve(&position, &Budget::new());
+    assert_ne!(advised.spent().nodes(), plain.spent().nodes());
+    let together = solver.with_threads(2).with_proof(true).solve(&position, &Budget::new());
+    let proved = together.proof().unwrap().claim().winner();
+    assert_eq!([advised.winner(), Some(proved)], [plain.winner(); 2]);
+}

@@ -3,6 +3,8 @@
 //! A fork parts the wins that need a stone on some cell, or need the cell at all, from those that
 //! do not. Each branch knows what all its wins need, so a position that lacks that skips it whole.
 
+use std::collections::VecDeque;
+
 use hexboard::bits::Word;
 use hexvc::engine::{Engine, LANES};
 
@@ -29,10 +31,6 @@ impl<W: Word> Needs<W> {
 
     fn shared(self, other: Self) -> Self {
         Needs { stones: self.stones & other.stones, area: self.area & other.area }
-    }
-
-    fn meets(&self, other: &Self) -> bool {
-        self.stones.meets(other.stones) || self.area.meets(other.area)
     }
 }
 
@@ -72,9 +70,27 @@ enum Body<W> {
     Leaf(Box<Leaf<W>>),
     /// The branch at `first` has the wins that do not meet the `test`, and the next has the rest.
     Fork {
-        test: Needs<W>,
-        first: usize,
+        test: Test,
+        first: u32,
     },
+}
+
+/// Whether a win needs a stone on a cell, or else the cell at all.
+#[derive(Clone, Copy, Debug)]
+struct Test {
+    cell: u16,
+    stone: bool,
+}
+
+impl Test {
+    fn is_met<W: Word>(self, needs: &Needs<W>) -> bool {
+        if self.stone { needs.stones } else { needs.area }.has(self.cell.into())
+    }
+
+    /// Whether a position has what the wins that meet it need.
+    fn suits<W: Word>(self, [own, opposing]: [W; 2]) -> bool {
+        if self.stone { own } else { !opposing }.has(self.cell.into())
+    }
 }
 
 #[derive(Debug)]
@@ -109,14 +125,13 @@ impl<W: Word> Leaf<W> {
 
     /// The test that parts its wins most evenly. They are all different, so one parts them. A stone
     /// is preferred, since positions lack far more stones than they hold opposing ones.
-    fn test(&self) -> Needs<W> {
-        let stones = (0..W::BITS).map(|cell| Needs { stones: W::bit(cell), area: W::EMPTY });
-        let areas = (0..W::BITS).map(|cell| Needs { stones: W::EMPTY, area: W::bit(cell) });
-        let evenness = |test: &Needs<W>| {
-            let met = self.wins().filter(|win| win.needs.meets(test)).count();
-            met.min(self.len - met) * if test.area.is_empty() { 2 } else { 1 }
+    fn test(&self) -> Test {
+        let tests = |stone| (0..W::BITS as u16).map(move |cell| Test { cell, stone });
+        let evenness = |test: &Test| {
+            let met = self.wins().filter(|win| test.is_met(&win.needs)).count();
+            met.min(self.len - met) * if test.stone { 2 } else { 1 }
         };
-        stones.chain(areas).max_by_key(evenness).expect("a word has bits")
+        tests(true).chain(tests(false)).max_by_key(evenness).expect("a word has bits")
     }
 }
 
@@ -147,11 +162,13 @@ impl<W: Word> Index<W> {
 
     fn insert_under(&mut self, mut at: usize, win: Precedent<W>) {
         loop {
-            let first = self.branches.len();
+            let first = self.branches.len() as u32;
             let Branch { shared, body } = &mut self.branches[at];
             *shared = shared.shared(win.needs);
             match body {
-                Body::Fork { test, first } => at = *first + usize::from(win.needs.meets(test)),
+                Body::Fork { test, first } => {
+                    at = *first as usize + usize::from(test.is_met(&win.needs))
+                }
                 Body::Leaf(leaf) if leaf.wins().any(|it| it.needs == win.needs) => return,
                 Body::Leaf(leaf) if leaf.len < LEAF => return leaf.push(win),
                 Body::Leaf(leaf) => {
@@ -173,21 +190,27 @@ impl<W: Word> Index<W> {
         leaves.flatten()
     }
 
-    /// Visits the wins that are within a query's bound, nearer branches first.
-    pub fn search(&self, engine: &dyn Engine<W>, query: &mut dyn Query<W>, stack: &mut Vec<usize>) {
+    /// Visits the wins that are within a query's bound.
+    pub fn search<Q: Query<W>>(
+        &self,
+        engine: &dyn Engine<W>,
+        query: &mut Q,
+        waiting: &mut VecDeque<u32>,
+    ) {
         let sides = query.sides();
-        stack.clear();
-        stack.extend((!self.branches.is_empty()).then_some(0));
-        while let Some(at) = stack.pop() {
-            let Branch { shared, body } = &self.branches[at];
+        waiting.clear();
+        waiting.extend((!self.branches.is_empty()).then_some(0));
+        while let Some(at) = if Q::NEAREST_FIRST { waiting.pop_back() } else { waiting.pop_front() }
+        {
+            let Branch { shared, body } = &self.branches[at as usize];
             if !query.admits(shared) {
                 continue;
             }
             match body {
                 Body::Fork { test, first } => {
-                    let fits =
-                        usize::from(test.stones.within(sides[0]) && !test.area.meets(sides[1]));
-                    stack.extend([first + 1 - fits, first + fits]);
+                    let suits = u32::from(test.suits(sides));
+                    waiting.push_back(first + 1 - suits);
+                    waiting.push_back(first + suits);
                 }
                 Body::Leaf(leaf) => {
                     let blocks = leaf.len.div_ceil(LANES);
@@ -206,6 +229,10 @@ impl<W: Word> Index<W> {
 
 /// What is looked for in an index.
 pub(crate) trait Query<W> {
+    /// Whether the likeliest branch is followed down first. If not, the tree is taken level by level,
+    /// which is faster in a large one: many branches are then on their way from memory at once.
+    const NEAREST_FIRST: bool;
+
     /// The stones of the winner and of the opponent.
     fn sides(&self) -> [W; 2];
 

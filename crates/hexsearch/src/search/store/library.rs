@@ -2,6 +2,7 @@
 //!
 //! When it outgrows its share of the memory it forgets the cheaper half.
 
+use std::collections::VecDeque;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{PoisonError, RwLock};
@@ -68,11 +69,11 @@ impl<W: Word> Library<W> {
         &self,
         engine: &dyn Engine<W>,
         (winner, moves_first): (Color, bool),
-        query: &mut dyn Query<W>,
-        stack: &mut Vec<usize>,
+        query: &mut impl Query<W>,
+        waiting: &mut VecDeque<u32>,
     ) {
         let index = &self.shelves[winner as usize][usize::from(moves_first)].index;
-        index.read().unwrap_or_else(PoisonError::into_inner).search(engine, query, stack);
+        index.read().unwrap_or_else(PoisonError::into_inner).search(engine, query, waiting);
     }
 
     fn fit(&self) {

@@ -73,6 +73,8 @@ pub(super) struct Choice<W> {
     /// Its price and the next best child's: the disproof number, and the toll for the nodes spent.
     pub price: u64,
     rival: u64,
+    /// What advice has multiplied its price by.
+    factor: f64,
     pub parent: Numbers,
 }
 
@@ -82,6 +84,7 @@ impl<W> Choice<W> {
         let (parent, most) = (self.parent, limit.numbers);
         let past_rival = self.rival.saturating_add(self.rival / overrun).saturating_add(1);
         let slack = past_rival - self.price.min(past_rival - 1);
+        let slack = ((slack as f64 / self.factor) as u64).max(1);
         let within = parent.proof < most.proof && parent.disproof < most.disproof;
         (within && expanded < limit.nodes).then(|| Limit {
             numbers: Numbers {
@@ -149,8 +152,8 @@ impl<W: Word> Children<W> {
             };
             let price =
                 seat.map_or(numbers.disproof, |it| it.crowded(&step.to, numbers, open.numbers));
-            let price =
-                price.saturating_add((child.work as f32 * IMPATIENCE) as u64).min(Numbers::MOST);
+            let price = price.saturating_add((child.work as f32 * IMPATIENCE) as u64);
+            let price = ((price as f64 * open.advice.factor(at - first)) as u64).min(Numbers::MOST);
             if !is_live && price >= worth_trying {
                 continue;
             }
@@ -166,7 +169,8 @@ impl<W: Word> Children<W> {
         let (cell, doubt) = (self.0[at].cell, open.moves[at - first].doubt());
         let rival = if live.has(cell) { rival } else { rival.min(worth_trying) };
         let parent = Numbers { proof: child.disproof, disproof: self.disproof(first, live) };
-        Selection::Open(Choice { at, cell, doubt, step, child, price: least, rival, parent })
+        let (price, factor) = (least, open.advice.factor(at - first));
+        Selection::Open(Choice { at, cell, doubt, step, child, price, rival, factor, parent })
     }
 
     /// What refuting all the live moves from `first` on seems to cost.

@@ -7,9 +7,11 @@
 use gamecore::{Meter, Stop};
 use hexboard::bits::Word;
 
+use super::advice::advised;
 use super::children::{Choice, Limit, Selection};
 use super::seat::Seat;
 use super::{Pause, Worker, remember};
+use crate::Technique;
 use crate::search::allowance::Allowance;
 use crate::search::context::Context;
 use crate::search::node::{Node, Open, Solved, Value};
@@ -127,6 +129,8 @@ impl<W: Word> Dfpn<'_, '_, W> {
     ) -> Result<Option<Node<W>>, Stop> {
         let context = self.context;
         let key = &step.to;
+        let takes_advice = open.estimate.is_some() && context.uses(Technique::Advice);
+        let (earlier, start) = (u64::from(context.store.table.work(key)), self.worker.expanded);
         loop {
             if let Some(win) = self.seat.as_ref().and_then(|it| it.exchange(context, step, open)) {
                 return Ok(Some(Node::Solved(win)));
@@ -151,13 +155,23 @@ impl<W: Word> Dfpn<'_, '_, W> {
                         // Whoever watches the search can then see the moves refuted so far.
                         context.store.table.put(*key, &Node::Open(*open), 0);
                     }
-                    let Some(limit) = choice.limit(limit, self.overrun(), self.worker.expanded)
+                    let Some(mut limit) = choice.limit(limit, self.overrun(), self.worker.expanded)
                     else {
                         return Ok(None);
                     };
                     self.meter.check()?;
                     if self.seat.as_ref().is_some_and(|seat| seat.is_overtaken(context)) {
                         return Ok(None);
+                    }
+                    if takes_advice {
+                        let expanded = self.worker.expanded;
+                        let work = earlier + expanded - start;
+                        let wait = open.advice.wait(work, expanded);
+                        if wait == 0 {
+                            let advised = advised(context, key, *open, work, self.meter)?;
+                            return Ok(Some(Node::Open(advised)));
+                        }
+                        limit.nodes = limit.nodes.min(expanded.saturating_add(wait));
                     }
                     self.visit_child(step, open, &choice, limit)?;
                 }

@@ -1,5 +1,6 @@
 //! What one thread needs for itself.
 
+mod advice;
 mod children;
 mod dfpn;
 mod expand;
@@ -17,6 +18,7 @@ use super::backend::Contents;
 use super::context::Context;
 use super::node::{Node, Solved};
 use super::step::Step;
+pub(super) use advice::Advice;
 use children::Children;
 pub(crate) use children::{FOCUS, IMPATIENCE};
 use expand::Expander;

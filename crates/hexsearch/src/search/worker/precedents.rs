@@ -3,6 +3,8 @@
 //! A long search meets the same fights again and again, in positions that differ too much for a win
 //! to carry over. The model is told how they went. Nothing here can change a verdict.
 
+use std::collections::VecDeque;
+
 use hexboard::bits::{Grid, Word};
 use hexboard::{Color, Size};
 use hexvc::engine::Network;
@@ -35,7 +37,7 @@ pub(super) struct Nearest<W> {
     /// The cells and stones with a full connection to each edge, and with a semi-connection.
     linked: [[W; 2]; 2],
     leaves: usize,
-    stack: Vec<usize>,
+    waiting: VecDeque<u32>,
 }
 
 impl<W: Word> Nearest<W> {
@@ -55,9 +57,9 @@ impl<W: Word> Nearest<W> {
             self.linked = linked(&context.grid, net);
             (self.sides, self.leaves) = ([board[color], board[!color]], 0);
             self.wins.clear();
-            let mut stack = std::mem::take(&mut self.stack);
-            context.store.library.search(&*context.engine, (color, false), self, &mut stack);
-            self.stack = stack;
+            let mut waiting = std::mem::take(&mut self.waiting);
+            context.store.library.search(&*context.engine, (color, false), self, &mut waiting);
+            self.waiting = waiting;
 
             let Some(&(least, _)) = self.wins.first() else { continue };
             let weight = |distance: u32| 4.0 / (1 << distance) as f32;
@@ -92,6 +94,8 @@ fn linked<W: Word>(grid: &Grid<W>, net: &Network<W>) -> [[W; 2]; 2] {
 }
 
 impl<W: Word> Query<W> for Nearest<W> {
+    const NEAREST_FIRST: bool = true;
+
     fn sides(&self) -> [W; 2] {
         self.sides
     }

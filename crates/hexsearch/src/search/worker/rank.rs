@@ -3,6 +3,7 @@
 use hexboard::bits::Word;
 use hexboard::{Color, Size};
 
+use super::advice::Advice;
 use super::networks::Networks;
 use super::precedents::{History, Nearest};
 use crate::Technique;
@@ -84,6 +85,7 @@ impl<W: Word> Ranker<W> {
             threats,
             moves,
             len: len as u8,
+            advice: Advice::NONE,
             estimate,
             recalled: 0,
         }

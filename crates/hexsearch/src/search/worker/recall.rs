@@ -10,6 +10,8 @@
 //! The same goes for [half of a win](crate::search::half), once it has a link. That may be a
 //! connection of an earlier position, if no opposing stone has landed in its carrier since.
 
+use std::collections::VecDeque;
+
 use hexboard::Color;
 use hexboard::bits::Word;
 use hexvc::engine::Network;
@@ -52,7 +54,7 @@ pub(in crate::search) struct Recall<W> {
     asked: Option<(Key<W>, bool)>,
     /// The wins that hold with the loser to move, and those that need the first move.
     found: [Candidates<W>; 2],
-    stack: Vec<usize>,
+    waiting: VecDeque<u32>,
 }
 
 /// One player's wins and halves that have the stones and the room that they need.
@@ -77,6 +79,8 @@ struct Match<W> {
 }
 
 impl<W: Word> Query<W> for Matches<W> {
+    const NEAREST_FIRST: bool = false;
+
     fn sides(&self) -> [W; 2] {
         self.sides
     }
@@ -161,7 +165,7 @@ impl<W: Word> Recall<W> {
         for full in [true, false].into_iter().filter(|&full| full || semis_too) {
             matches.full = full;
             let library = &context.store.library;
-            library.search(&*context.engine, (color, !full), matches, &mut self.stack);
+            library.search(&*context.engine, (color, !full), matches, &mut self.waiting);
         }
     }
 
