@@ -8,6 +8,8 @@ use gamecore::{Budget, Cancel, Stop, Verdict};
 use hexboard::{Color, Position};
 use hexsearch::{Solver, Technique};
 
+use crate::common::weak_rules;
+
 fn position(size: &str, black: &str, white: &str, to_move: Color) -> Position {
     Position::setup(size.parse().unwrap(), black.parse().unwrap(), white.parse().unwrap(), to_move)
         .unwrap()
@@ -70,7 +72,8 @@ fn every_technique_changes_the_search() {
         solver.with(Technique::Mustplay, false).with(Technique::Carriers, false),
         solver.with(Technique::Connections, false).with(Technique::CapturedCells, false),
     ];
-    for &technique in Technique::ALL {
+    // Advice needs a longer search, and has a test of its own.
+    for &technique in Technique::ALL.iter().filter(|&&it| it != Technique::Advice) {
         let matters = |&base: &Solver| trace(base.with(technique, false)) != trace(base);
         assert!(bases.iter().any(matters), "{technique:?}");
     }
@@ -107,10 +110,9 @@ fn a_search_reports_progress_and_can_be_cancelled() {
 
 #[test]
 fn advice_changes_a_long_search_and_not_its_answer() {
-    let size = hexboard::Size::new(7, 7).unwrap();
-    let position = gamecore::Game::after(&Position::new(size), &"b3".parse().unwrap());
-    let solver = Solver::new().with_rules(crate::common::weak_rules().with_reach(Some(1)));
-    let plain = solver.with(hexsearch::Technique::Advice, false).solve(&position, &Budget::new());
+    let position = position("7x7", "a4", "", Color::White);
+    let solver = Solver::new().with_rules(weak_rules().with_reach(Some(1)));
+    let plain = solver.with(Technique::Advice, false).solve(&position, &Budget::new());
     let advised = solver.solve(&position, &Budget::new());
     assert_ne!(advised.spent().nodes(), plain.spent().nodes());
     let together = solver.with_threads(2).with_proof(true).solve(&position, &Budget::new());
