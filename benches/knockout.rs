@@ -4,7 +4,7 @@
 //! all the moves of small empty boards. A search is cut off at five times the tuned one's nodes, and
 //! a figure that includes such a search is marked as a lower bound.
 //!
-//! Arguments give the nodes from which a position counts as hard, and then the techniques to try.
+//! Arguments give the fewest nodes that a position is to take, and then the techniques to try.
 
 mod common;
 
@@ -15,7 +15,11 @@ use hexboard::{Position, Size};
 use hexsearch::{Solver, Technique};
 
 const CUT_OFF: u64 = 5;
-const POSITIONS_OF_A_SIZE: usize = 8;
+const POSITIONS_OF_A_SIZE: usize = 3;
+/// The fewest nodes by default. What the search learns as it goes tells little in fewer.
+const DEEP: u64 = 5_000;
+/// A position that takes this many times the fewest nodes is passed over, to bound the run's time.
+const TOO_DEEP: u64 = 4;
 
 /// The nodes, the seconds, and whether it finished.
 fn measure(solver: Solver, position: &Position, nodes: u64) -> (u64, f64, bool) {
@@ -64,15 +68,15 @@ fn print_rows(techniques: &[Technique], positions: &[Position]) {
 
 fn main() {
     let mut args = std::env::args().skip(1).filter(|arg| arg != "--bench");
-    let hard: u64 = args.next().map_or(500, |nodes| nodes.parse().expect("a count of nodes"));
+    let fewest: u64 = args.next().map_or(DEEP, |nodes| nodes.parse().expect("a count of nodes"));
     let named: Vec<_> = args.collect();
-    let (mut played, mut nodes) = (Vec::new(), Vec::new());
-    for position in (9..=11).flat_map(|side| common::hard(side, hard).take(POSITIONS_OF_A_SIZE)) {
-        if let (spent, _, true) = measure(Solver::new(), &position, 15 * hard) {
-            played.push(position);
-            nodes.push(spent);
-        }
-    }
+    let in_range = |position| {
+        let (nodes, _, solved) = measure(Solver::new(), &position, TOO_DEEP * fewest);
+        (solved && nodes >= fewest).then_some((position, nodes))
+    };
+    let (played, mut nodes): (Vec<_>, Vec<_>) = (9..=11)
+        .flat_map(|side| common::hard(side, fewest).filter_map(in_range).take(POSITIONS_OF_A_SIZE))
+        .unzip();
     nodes.sort_unstable();
     println!(
         "{} positions, of {nodes:?} nodes\n\n| without | nodes | time |\n|---|---|---|",
