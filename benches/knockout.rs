@@ -1,25 +1,25 @@
 //! What each technique is worth: the nodes and the time without it, over those with it.
 //!
-//! The positions come from seeded self-play. None of those is symmetric, so `Symmetry` is tried on
-//! all the moves of small empty boards. A search is cut off at five times the tuned one's nodes, and
-//! a figure that includes such a search is marked as a lower bound.
-//!
-//! Arguments give the fewest nodes that a position is to take, and then the techniques to try.
+//! The first argument names the positions: `openings` of 8x8, or `games` of seeded self-play. Any
+//! others name the techniques to try. `Symmetry` is tried on all the moves of small empty boards.
+//! A search is cut off at five times the tuned one's nodes, and a figure that includes such a search
+//! is marked as a lower bound.
 
 mod common;
 
+use std::ops::Range;
 use std::time::Instant;
 
-use gamecore::Budget;
+use gamecore::{Budget, Game};
 use hexboard::{Position, Size};
 use hexsearch::{Solver, Technique};
 
 const CUT_OFF: u64 = 5;
-const POSITIONS_OF_A_SIZE: usize = 3;
-/// The fewest nodes by default. What the search learns as it goes tells little in fewer.
-const DEEP: u64 = 5_000;
-/// A position that takes this many times the fewest nodes is passed over, to bound the run's time.
-const TOO_DEEP: u64 = 4;
+/// The nodes that a position is to take. What a search learns as it goes tells little in fewer, and
+/// more would make a run last hours.
+const DEEP: Range<u64> = 5_000..20_000;
+const OPENINGS: usize = 6;
+const GAMES_OF_A_SIZE: usize = 3;
 
 /// The nodes, the seconds, and whether it finished.
 fn measure(solver: Solver, position: &Position, nodes: u64) -> (u64, f64, bool) {
@@ -66,17 +66,32 @@ fn print_rows(techniques: &[Technique], positions: &[Position]) {
     }
 }
 
+/// The position with its nodes, if it is deep.
+fn deep(position: Position) -> Option<(Position, u64)> {
+    let (nodes, _, solved) = measure(Solver::new(), &position, DEEP.end);
+    (solved && DEEP.contains(&nodes)).then_some((position, nodes))
+}
+
+fn openings() -> impl Iterator<Item = (Position, u64)> {
+    let board = Position::new(Size::new(8, 8).expect("a size within the limit"));
+    // The other half of the board is this one turned round.
+    let mut cells: Vec<_> = board.empty().iter().take(32).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut cells);
+    cells.into_iter().filter_map(move |cell| deep(board.after(&cell))).take(OPENINGS)
+}
+
+fn games() -> impl Iterator<Item = (Position, u64)> {
+    (9..=11).flat_map(|side| common::hard(side, DEEP.start).filter_map(deep).take(GAMES_OF_A_SIZE))
+}
+
 fn main() {
     let mut args = std::env::args().skip(1).filter(|arg| arg != "--bench");
-    let fewest: u64 = args.next().map_or(DEEP, |nodes| nodes.parse().expect("a count of nodes"));
-    let named: Vec<_> = args.collect();
-    let in_range = |position| {
-        let (nodes, _, solved) = measure(Solver::new(), &position, TOO_DEEP * fewest);
-        (solved && nodes >= fewest).then_some((position, nodes))
+    let (played, mut nodes): (Vec<_>, Vec<_>) = match args.next().as_deref() {
+        None | Some("openings") => openings().unzip(),
+        Some("games") => games().unzip(),
+        Some(other) => panic!("the positions are `openings` or `games`, not `{other}`"),
     };
-    let (played, mut nodes): (Vec<_>, Vec<_>) = (9..=11)
-        .flat_map(|side| common::hard(side, fewest).filter_map(in_range).take(POSITIONS_OF_A_SIZE))
-        .unzip();
+    let named: Vec<_> = args.collect();
     nodes.sort_unstable();
     println!(
         "{} positions, of {nodes:?} nodes\n\n| without | nodes | time |\n|---|---|---|",
